@@ -1,0 +1,24 @@
+//! What Lathe's front ends share: the database trait, source files, options, diagnostics, and the [`FrontEnd`] trait
+//! through which the rest of the compiler sees a language.
+
+mod diagnostic;
+mod fingerprint;
+mod front_end;
+mod options;
+mod source;
+
+pub use diagnostic::{Color, Diagnostic, Label, render};
+pub use fingerprint::Fingerprint;
+pub use front_end::{CType, Export, FrontEnd, Function, Parameter, RUNTIME_PREFIX, Scalar};
+pub use options::{OptLevel, Options, Target};
+pub use source::{Files, MAX_FILE_BYTES, Position, ReadError, SourceFile, Span};
+
+/// The database that every query runs on.
+#[salsa::db]
+pub trait Db: salsa::Database {
+    /// The options of this compilation. They are fixed for the life of the database, so reading them is no dependency.
+    fn options(&self) -> &Options;
+
+    /// The files that were asked for so far.
+    fn files(&self) -> &Files;
+}
