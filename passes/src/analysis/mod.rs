@@ -1,0 +1,3 @@
+//! Analyses. Each constructor returns a finished result, which describes the IR as it was then.
+
+pub mod graph;

@@ -1,0 +1,14 @@
+//! Lathe's analyses and passes, and the registry that runs them by name.
+//!
+//! Nothing here knows of salsa, source languages or files.
+
+#![forbid(unsafe_code)]
+
+pub mod analysis;
+mod registry;
+mod remarks;
+mod settings;
+
+pub use registry::{Failure, Pass, PassContext, Registry, Run, Stage};
+pub use remarks::{Fate, Remark};
+pub use settings::Settings;

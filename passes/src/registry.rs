@@ -1,0 +1,146 @@
+//! The dialects and passes that a driver knows, and the order in which a build runs the passes.
+
+use lathe_dialects::func;
+use lathe_ir::{Context, Dialect, Message, Module, Op};
+
+use crate::{Remark, Settings};
+
+/// What a pass gets beside the IR.
+pub struct PassContext<'a> {
+    /// The target and options.
+    pub settings: &'a Settings,
+    /// What the passes so far have to say.
+    pub remarks: Vec<Remark>,
+}
+
+/// A transformation that runs by name.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// The name for `lathe opt --passes`.
+    pub name: &'static str,
+    /// One line for `--list-passes`.
+    pub summary: &'static str,
+    /// The code.
+    pub run: Run,
+}
+
+/// What a pass works on.
+#[derive(Clone, Copy)]
+pub enum Run {
+    /// Each function with a body.
+    Function(fn(Op, &mut PassContext)),
+    /// The whole module. It may refuse its input.
+    Module(fn(&mut Module, &mut PassContext) -> Result<(), Vec<Message>>),
+}
+
+/// A part of a build. Each ends in a form that `--emit` prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Stage {
+    /// From any input dialect to the `loop` dialect, with calls inlined: `--emit loop`.
+    Loop,
+    /// Optimisation of structured loops, and their lowering: `--emit cfg`.
+    Cfg,
+    /// Rotation and check elimination: `--emit optimized`.
+    Optimized,
+    /// Lowering to the LLVM dialect: `--emit llvm-dialect`.
+    Llvm,
+}
+
+/// A pass that did not finish.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// Its name.
+    pub pass: String,
+    /// What it reported.
+    pub messages: Vec<Message>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    stage: Stage,
+    pass: &'static str,
+    /// Whether `-O0` leaves it out.
+    optimizes: bool,
+}
+
+/// Dialects, passes, and the pipeline of a build. The default holds Lathe's own.
+#[derive(Clone)]
+pub struct Registry {
+    dialects: Vec<&'static Dialect>,
+    passes: Vec<Pass>,
+    steps: Vec<Step>,
+}
+
+const PASSES: &[Pass] = &[];
+
+const STEPS: &[Step] = &[];
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self { dialects: lathe_dialects::DIALECTS.to_vec(), passes: PASSES.to_vec(), steps: STEPS.to_vec() }
+    }
+}
+
+impl Registry {
+    /// Adds a dialect.
+    pub fn with_dialect(mut self, dialect: &'static Dialect) -> Self {
+        self.dialects.push(dialect);
+        self
+    }
+
+    /// Adds a pass that every build runs, after those added before it and ahead of Lathe's own.
+    pub fn with_lowering(self, pass: Pass) -> Self {
+        self.with_step(pass, false)
+    }
+
+    /// Like [`Self::with_lowering`], but `-O0` leaves the pass out.
+    pub fn with_optimization(self, pass: Pass) -> Self {
+        self.with_step(pass, true)
+    }
+
+    fn with_step(mut self, pass: Pass, optimizes: bool) -> Self {
+        self.steps.insert(self.steps.len() - STEPS.len(), Step { stage: Stage::Loop, pass: pass.name, optimizes });
+        self.passes.push(pass);
+        self
+    }
+
+    /// The dialects that are defined in Rust.
+    pub fn dialects(&self) -> &[&'static Dialect] {
+        &self.dialects
+    }
+
+    /// The passes that are written in Rust.
+    pub fn passes(&self) -> &[Pass] {
+        &self.passes
+    }
+
+    /// Makes a context with the dialects, for a target whose pointers have `index_bits` bits.
+    pub fn context(&self, index_bits: u32) -> Context {
+        let context = Context::new(&self.dialects);
+        context.set_index_bits(index_bits);
+        context
+    }
+
+    /// The names of the passes of one stage, in order.
+    pub fn pipeline(&self, stage: Stage, optimize: bool) -> Vec<&'static str> {
+        self.steps
+            .iter()
+            .filter(|step| step.stage == stage && (optimize || !step.optimizes))
+            .map(|step| step.pass)
+            .collect()
+    }
+
+    /// Runs one pass. A name that is not registered here is taken as upstream's, with options as `mlir-opt` has them.
+    pub fn run(&self, name: &str, module: &mut Module, context: &mut PassContext) -> Result<(), Failure> {
+        let outcome = match self.passes.iter().find(|pass| pass.name == name).map(|pass| pass.run) {
+            Some(Run::Function(run)) => {
+                module.body().ops().into_iter().filter(|&op| func::is_definition(op)).for_each(|op| run(op, context));
+                Ok(())
+            }
+            Some(Run::Module(run)) => run(module, context),
+            None => module.run_upstream(name),
+        };
+        module.free_erased();
+        outcome.map_err(|messages| Failure { pass: name.to_owned(), messages })
+    }
+}
