@@ -1,5 +1,7 @@
 //! The seam between a source language and the rest of the compiler.
 
+use lathe_ir::{Context, Module};
+
 use crate::{Db, Diagnostic, Fingerprint, SourceFile, Span};
 
 /// How the symbols of the runtime start. The runtime is a program of its own, which defines them all.
@@ -36,10 +38,20 @@ pub trait FrontEnd: Send + Sync {
     /// The errors in one function, its signature included.
     fn check(&self, db: &dyn Db, function: Function<'_>) -> Vec<Diagnostic>;
 
-    /// A hash of all that [`check`](Self::check) and `lower` can depend on besides the options and the symbol: the
+    /// A hash of all that [`check`](Self::check) and [`lower`](Self::lower) can depend on besides the options and the symbol: the
     /// function's tokens, and the signatures, constants and imports that it may name. It holds no position, comment or
     /// path. Neither method is called for a function whose fingerprint the disk cache knows. *Cheap.*
     fn fingerprint(&self, db: &dyn Db, function: Function<'_>) -> Fingerprint;
+
+    /// The function's IR: a module with its body, and declarations of what it calls. This is asked only of a function
+    /// without errors, but an error elsewhere may leave it without IR.
+    fn lower(&self, db: &dyn Db, function: Function<'_>, context: &Context) -> Option<Module>;
+
+    /// Whether the language can express IR that the passes do not support. Their refusal is then an error in the
+    /// input, and not in the compiler.
+    fn holds_any_ir(&self) -> bool {
+        false
+    }
 
     /// The source that an unresolved place (`@symbol:ordinal:0`) stands for. Ordinals need not be dense, so the index
     /// of a token within its function will do. Ordinal 0 is the function itself. *Cheap.*
@@ -59,6 +71,13 @@ pub trait FrontEnd: Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
     pub symbol: String,
+    /// Its type, unless that has parts which a header cannot describe.
+    pub signature: Option<Signature>,
+}
+
+/// The type of an exported function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub result: Option<Scalar>,
 }

@@ -9,7 +9,7 @@ mod source;
 
 pub use diagnostic::{Color, Diagnostic, Label, render};
 pub use fingerprint::Fingerprint;
-pub use front_end::{CType, Export, FrontEnd, Function, Parameter, RUNTIME_PREFIX, Scalar};
+pub use front_end::{CType, Export, FrontEnd, Function, Parameter, RUNTIME_PREFIX, Scalar, Signature};
 pub use options::{OptLevel, Options, Target};
 pub use source::{Files, MAX_FILE_BYTES, Position, ReadError, SourceFile, Span};
 
@@ -21,4 +21,7 @@ pub trait Db: salsa::Database {
 
     /// The files that were asked for so far.
     fn files(&self) -> &Files;
+
+    /// This thread's MLIR context. It is replaced from time to time, so IR that must meet has to come from one call.
+    fn context(&self) -> lathe_ir::Context;
 }

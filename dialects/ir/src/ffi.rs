@@ -25,6 +25,14 @@ unsafe extern "C" {
     pub fn latheOpSuccessorOperands(op: MlirOperation, successor: isize, start: *mut isize) -> isize;
     pub fn latheOpSetSuccessorOperands(op: MlirOperation, successor: isize, count: isize, values: *const MlirValue);
 
+    pub fn latheCpuFeatures(
+        triple: MlirStringRef,
+        cpu: MlirStringRef,
+        features: MlirStringRef,
+        write: MlirStringCallback,
+        to: Opaque,
+    ) -> bool;
+
     pub fn latheDialectLoad(context: MlirContext, name: MlirStringRef) -> Opaque;
     pub fn latheDialectAddOp(dialect: Opaque, name: MlirStringRef, definition: *const c_void, traits: u32);
     pub fn latheDialectAddType(dialect: Opaque, name: MlirStringRef, definition: *const c_void) -> Opaque;

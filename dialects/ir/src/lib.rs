@@ -28,6 +28,7 @@ pub mod kit;
 mod location;
 mod module;
 mod op;
+mod target;
 mod types;
 mod value;
 
@@ -41,5 +42,6 @@ pub use kit::Dialect;
 pub use location::{Location, Place};
 pub use module::{Module, PrintOptions};
 pub use op::Op;
+pub use target::cpu_features;
 pub use types::Type;
 pub use value::{Use, Value};

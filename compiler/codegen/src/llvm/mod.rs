@@ -1,0 +1,88 @@
+//! Owned, safe handles to the few parts of LLVM's C API that Lathe uses.
+
+#![allow(unsafe_code, reason = "this module is the boundary to LLVM's C API")]
+
+mod machine;
+mod module;
+
+pub use machine::{FileKind, Level, Machine, default_triple, host_cpu, host_features, normalize_triple};
+pub use module::{Context, Global, Linkage, Module};
+
+use std::ffi::{CStr, CString, c_char};
+use std::sync::{Once, OnceLock};
+
+use llvm_sys::core::{LLVMDisposeMemoryBuffer, LLVMDisposeMessage, LLVMGetBufferSize, LLVMGetBufferStart};
+use llvm_sys::prelude::LLVMMemoryBufferRef;
+use llvm_sys::{error_handling, support, target};
+
+/// Settings that LLVM offers only as command-line flags, for the whole process.
+const FLAGS: [&CStr; 2] = [
+    c"lathe",
+    // A hoisted overlap test covers the whole outer loop. Where rows of one buffer meet it always fails, and the
+    // vector loop never runs.
+    c"-hoist-runtime-checks=false",
+];
+
+pub fn initialize() {
+    static ONCE: Once = Once::new();
+    // SAFETY: these run once, before any target machine exists, and the flags are static strings.
+    ONCE.call_once(|| unsafe {
+        target::LLVM_InitializeAllTargetInfos();
+        target::LLVM_InitializeAllTargets();
+        target::LLVM_InitializeAllTargetMCs();
+        target::LLVM_InitializeAllAsmPrinters();
+        target::LLVM_InitializeAllAsmParsers();
+        let flags = FLAGS.map(CStr::as_ptr);
+        support::LLVMParseCommandLineOptions(flags.len() as i32, flags.as_ptr(), c"".as_ptr());
+    });
+}
+
+/// Has `report` called with the reason when LLVM gives up. LLVM cannot go on from there, so `report` ends the process.
+pub fn on_fatal_error(report: fn(&str) -> !) {
+    static REPORT: OnceLock<fn(&str) -> !> = OnceLock::new();
+    extern "C" fn forward(reason: *const c_char) {
+        // SAFETY: LLVM passes a C string that outlives the call.
+        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
+        if let Some(report) = REPORT.get() {
+            report(&reason);
+        }
+    }
+    if REPORT.set(report).is_ok() {
+        // SAFETY: `forward` has the handler's type, and it is installed once.
+        unsafe { error_handling::LLVMInstallFatalErrorHandler(Some(forward)) }
+    }
+}
+
+/// `text` up to its first NUL, as LLVM would read it anyway.
+fn c_string(text: &str) -> CString {
+    CString::new(text.split('\0').next().unwrap_or_default()).expect("the text has no NUL")
+}
+
+/// Copies and frees a string that LLVM allocated.
+///
+/// # Safety
+/// `message` is null, or a string that the caller must free with `LLVMDisposeMessage`.
+unsafe fn take_message(message: *mut c_char) -> String {
+    if message.is_null() {
+        return String::new();
+    }
+    // SAFETY: the caller's promise.
+    unsafe {
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeMessage(message);
+        text
+    }
+}
+
+/// Copies and frees a buffer that LLVM allocated.
+///
+/// # Safety
+/// The caller owns `buffer`, and does not use it again.
+unsafe fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let bytes = std::slice::from_raw_parts(LLVMGetBufferStart(buffer).cast(), LLVMGetBufferSize(buffer)).to_vec();
+        LLVMDisposeMemoryBuffer(buffer);
+        bytes
+    }
+}

@@ -1,0 +1,254 @@
+//! Contexts, modules, and the functions and variables in them.
+
+use std::iter::successors;
+use std::marker::PhantomData;
+use std::ptr::null_mut;
+
+use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
+use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
+use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
+use llvm_sys::core::*;
+use llvm_sys::linker::LLVMLinkModules2;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMOpcode, LLVMTypeKind, LLVMVisibility};
+
+use super::{c_string, take_buffer, take_message};
+
+/// Owns LLVM's types and constants. It only grows, so make one per job.
+pub struct Context(LLVMContextRef);
+
+impl Default for Context {
+    fn default() -> Self {
+        // SAFETY: no preconditions.
+        Self(unsafe { LLVMContextCreate() })
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: modules borrow the context, so none is left.
+        unsafe { LLVMContextDispose(self.0) }
+    }
+}
+
+/// An owned module.
+pub struct Module<'c> {
+    raw: LLVMModuleRef,
+    context: &'c Context,
+}
+
+impl<'c> Module<'c> {
+    pub fn empty(context: &'c Context) -> Self {
+        // SAFETY: the name is copied.
+        Self { raw: unsafe { LLVMModuleCreateWithNameInContext(c"lathe".as_ptr(), context.0) }, context }
+    }
+
+    /// Translates a module in the LLVM dialect. MLIR's diagnostics say why if that fails.
+    pub fn translate(context: &'c Context, source: &lathe_ir::Module) -> Option<Self> {
+        // SAFETY: both are alive, the translation only reads `source`, and the new module is ours.
+        let raw: LLVMModuleRef =
+            unsafe { mlir_sys::mlirTranslateModuleToLLVMIR(source.to_raw(), context.0.cast()) }.cast();
+        (!raw.is_null()).then(|| Self { raw, context })
+    }
+
+    /// Reads what [`bitcode`](Self::bitcode) wrote.
+    pub fn from_bitcode(context: &'c Context, bytes: &[u8]) -> Option<Self> {
+        let mut raw = null_mut();
+        // SAFETY: the buffer borrows `bytes` only until the module is fully read.
+        unsafe {
+            let buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr(), 0);
+            let failed = LLVMParseBitcodeInContext2(context.0, buffer, &mut raw);
+            LLVMDisposeMemoryBuffer(buffer);
+            (failed == 0).then(|| Self { raw, context })
+        }
+    }
+
+    pub(super) fn raw(&self) -> LLVMModuleRef {
+        self.raw
+    }
+
+    pub fn bitcode(&self) -> Vec<u8> {
+        // SAFETY: the buffer is ours.
+        unsafe { take_buffer(LLVMWriteBitcodeToMemoryBuffer(self.raw)) }
+    }
+
+    pub fn text(&self) -> String {
+        // SAFETY: the string is ours.
+        unsafe { take_message(LLVMPrintModuleToString(self.raw)) }
+    }
+
+    pub fn verify(&self) -> Result<(), String> {
+        let mut message = null_mut();
+        // SAFETY: the message is ours, whether or not the module is valid.
+        unsafe {
+            let failed = LLVMVerifyModule(self.raw, LLVMVerifierFailureAction::LLVMReturnStatusAction, &mut message);
+            let message = take_message(message);
+            if failed == 0 { Ok(()) } else { Err(message) }
+        }
+    }
+
+    /// Moves all of `other` into this module, and tells whether that worked.
+    pub fn absorb(&mut self, other: Self) -> bool {
+        assert_eq!(self.context.0, other.context.0, "only modules of one context can be linked");
+        let other = std::mem::ManuallyDrop::new(other);
+        // SAFETY: the call destroys `other`, which is therefore not dropped here.
+        unsafe { LLVMLinkModules2(self.raw, other.raw) == 0 }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = Global<'_>> {
+        // SAFETY: nothing leaves the list while the module is borrowed.
+        unsafe { list(LLVMGetFirstFunction(self.raw), LLVMGetNextFunction) }.map(|raw| Global(raw, PhantomData))
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = Global<'_>> {
+        // SAFETY: nothing leaves the list while the module is borrowed.
+        unsafe { list(LLVMGetFirstGlobal(self.raw), LLVMGetNextGlobal) }.map(|raw| Global(raw, PhantomData))
+    }
+
+    /// Whether any instruction computes on a vector of floats, as opposed to moving one.
+    pub fn has_float_vector_arithmetic(&self) -> bool {
+        use LLVMOpcode::*;
+        // SAFETY: the module is borrowed, and operand indices are below the operand count.
+        self.functions().flat_map(Global::instructions).any(|instruction| unsafe {
+            let mut operands = (0..LLVMGetNumOperands(instruction)).map(|at| LLVMGetOperand(instruction, at as u32));
+            let computes = matches!(
+                LLVMGetInstructionOpcode(instruction),
+                LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFCmp | LLVMFPTrunc | LLVMFPExt | LLVMCall
+            );
+            computes && operands.any(|operand| is_float_vector(LLVMTypeOf(operand)))
+        })
+    }
+}
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the module is ours.
+        unsafe { LLVMDisposeModule(self.raw) }
+    }
+}
+
+/// Walks one of LLVM's linked lists.
+///
+/// # Safety
+/// The list must not lose an element while the iterator is in use, and `next` must fit its elements.
+unsafe fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+    let present = |element: *mut T| (!element.is_null()).then_some(element);
+    // SAFETY: the caller's promise.
+    successors(present(first), move |&element| present(unsafe { next(element) }))
+}
+
+/// # Safety
+/// `ty` is alive.
+unsafe fn is_float_vector(ty: LLVMTypeRef) -> bool {
+    use LLVMTypeKind::*;
+    // SAFETY: only a vector is asked for its element type.
+    unsafe {
+        LLVMGetTypeKind(ty) == LLVMVectorTypeKind
+            && matches!(
+                LLVMGetTypeKind(LLVMGetElementType(ty)),
+                LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind
+            )
+    }
+}
+
+/// Who can refer to a function or variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// This module alone.
+    Local,
+    /// The other objects of the same program or library.
+    Hidden,
+    /// As `Hidden`, but several objects may define it, and one definition is kept.
+    Shared,
+    /// Anyone.
+    Exported,
+    /// Anyone, and a definition in another object wins.
+    Replaceable,
+}
+
+/// A function or variable of a borrowed module.
+#[derive(Clone, Copy)]
+pub struct Global<'m>(LLVMValueRef, PhantomData<&'m ()>);
+
+impl Global<'_> {
+    pub fn name(self) -> String {
+        let mut length = 0;
+        // SAFETY: the name is `length` bytes, and is copied at once.
+        unsafe {
+            let start = LLVMGetValueName2(self.0, &mut length);
+            String::from_utf8_lossy(std::slice::from_raw_parts(start.cast(), length)).into_owned()
+        }
+    }
+
+    pub fn is_defined(self) -> bool {
+        // SAFETY: the handle is a live global.
+        unsafe { LLVMIsDeclaration(self.0) == 0 }
+    }
+
+    /// Whether this is a variable that nothing writes to.
+    pub fn is_constant(self) -> bool {
+        // SAFETY: only a variable is asked.
+        unsafe { !LLVMIsAGlobalVariable(self.0).is_null() && LLVMIsGlobalConstant(self.0) != 0 }
+    }
+
+    pub fn is_local(self) -> bool {
+        // SAFETY: the handle is a live global.
+        matches!(unsafe { LLVMGetLinkage(self.0) }, LLVMLinkage::LLVMPrivateLinkage | LLVMLinkage::LLVMInternalLinkage)
+    }
+
+    pub fn set_linkage(self, linkage: Linkage) {
+        use {LLVMLinkage::*, LLVMVisibility::*};
+        let (linkage, visibility) = match linkage {
+            Linkage::Local => (LLVMInternalLinkage, LLVMDefaultVisibility),
+            Linkage::Hidden => (LLVMExternalLinkage, LLVMHiddenVisibility),
+            Linkage::Shared => (LLVMWeakODRLinkage, LLVMHiddenVisibility),
+            Linkage::Replaceable => (LLVMWeakAnyLinkage, LLVMDefaultVisibility),
+            Linkage::Exported => (LLVMExternalLinkage, LLVMDefaultVisibility),
+        };
+        // SAFETY: the handle is a live global.
+        unsafe {
+            LLVMSetLinkage(self.0, linkage);
+            LLVMSetVisibility(self.0, visibility);
+        }
+    }
+
+    /// Gives a function an attribute that LLVM knows by name, such as `nounwind`.
+    pub fn add_flag(self, name: &str) {
+        // SAFETY: `function` checks the kind of value, and the attribute's kind is checked here.
+        unsafe {
+            let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
+            assert_ne!(kind, 0, "LLVM has no attribute `{name}`");
+            LLVMAddAttributeAtIndex(
+                self.function(),
+                LLVMAttributeFunctionIndex,
+                LLVMCreateEnumAttribute(self.context(), kind, 0),
+            );
+        }
+    }
+
+    /// Gives a function the attribute `"key"="value"`.
+    pub fn add_setting(self, key: &str, value: &str) {
+        // SAFETY: `function` checks the kind of value, and the strings are copied.
+        unsafe { LLVMAddTargetDependentFunctionAttr(self.function(), c_string(key).as_ptr(), c_string(value).as_ptr()) }
+    }
+
+    fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {
+        // SAFETY: nothing leaves the lists while the module is borrowed.
+        unsafe {
+            list(LLVMGetFirstBasicBlock(self.function()), LLVMGetNextBasicBlock)
+                .flat_map(|block| list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction))
+        }
+    }
+
+    fn function(self) -> LLVMValueRef {
+        // SAFETY: the handle is a live value.
+        let function = unsafe { LLVMIsAFunction(self.0) };
+        assert!(!function.is_null(), "`{}` is not a function", self.name());
+        function
+    }
+
+    fn context(self) -> LLVMContextRef {
+        // SAFETY: the handle is a live global, so it has a module.
+        unsafe { LLVMGetModuleContext(LLVMGetGlobalParent(self.0)) }
+    }
+}

@@ -1,0 +1,252 @@
+//! MLIR text as a source language.
+//!
+//! A lexer splits the file into items, and MLIR parses each on its own, together with the aliases, globals and
+//! signatures that it names. So an edit costs one item, and each broken item has an error of its own.
+
+mod item;
+mod lexer;
+mod split;
+
+pub use lexer::{MAX_NESTING, too_deep};
+
+use lathe_base::{CType, Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Parameter, Scalar, SourceFile, Span};
+use lathe_ir::{Context, Message, Module, Severity, Type};
+
+use item::{FIRST_LINE, ItemId, TooDeep, interface, module_text, source, token_at, word_starts};
+use split::{Entry, Outline};
+
+/// The key of the item that stands for the `module` ops.
+const SKELETON: &str = "module";
+
+/// What a function gets in front of a name that is taken.
+const RENAMED: &str = "mlir.";
+
+/// Names that C's start-up code, the runtime or LLVM's own calls mean something else by.
+const RESERVED: &str = "main abort aligned_alloc calloc ceil ceilf cos cosf exit exp exp2 exp2f expf fflush floor floorf fma fmaf \
+    fmod fmodf fputc fputs free fwrite log log2 log2f logf malloc memcmp memcpy memmove memset pow powf printf putchar puts \
+    raise round roundf sigaction sigaltstack signal sin sincos sincosf sinf snprintf sqrt sqrtf strlen strtod strtof tanh tanhf write";
+
+/// The front end for `.mlir` files.
+pub struct Mlir;
+
+impl FrontEnd for Mlir {
+    fn functions<'db>(&self, db: &'db dyn Db, root: SourceFile) -> Vec<Function<'db>> {
+        let definitions = outline(db, root).entries.iter().filter(|entry| entry.is_definition);
+        definitions.map(|entry| Function::new(db, root, symbol_of(db, root, &entry.key[1..]))).collect()
+    }
+
+    fn resolve<'db>(&self, db: &'db dyn Db, root: SourceFile, symbol: &str) -> Option<Function<'db>> {
+        let name = name_of(symbol);
+        let is_known = symbol == "main" || symbol_of(db, root, name) == symbol;
+        (is_known && is_definition(db, item_named(db, root, name))).then(|| Function::new(db, root, symbol))
+    }
+
+    fn check_program(&self, db: &dyn Db, root: SourceFile) -> Vec<Diagnostic> {
+        let outline = outline(db, root);
+        let duplicates = outline.duplicates.iter().map(|(name, earlier)| {
+            let earlier = &outline.entries[*earlier];
+            Diagnostic::error("L0203", format!("`{}` is defined twice", earlier.key))
+                .label(Span::new(root, name.clone()), "defined again here")
+                .label(Span::new(root, earlier.name.clone()), "first defined here")
+                .hint("rename or remove one of the two")
+        });
+        let others = outline.entries.iter().filter(|entry| !entry.is_definition).map(|entry| entry.key.as_str());
+        duplicates.chain(others.chain([SKELETON]).flat_map(|key| diagnostics(db, ItemId::new(db, root, key)))).collect()
+    }
+
+    fn check(&self, db: &dyn Db, function: Function<'_>) -> Vec<Diagnostic> {
+        diagnostics(db, item_of(db, function))
+    }
+
+    fn fingerprint(&self, db: &dyn Db, function: Function<'_>) -> Fingerprint {
+        fingerprint(db, item_of(db, function))
+    }
+
+    fn lower(&self, db: &dyn Db, function: Function<'_>, context: &Context) -> Option<Module> {
+        let (symbol, item) = (function.symbol(db), item_of(db, function));
+        let is_entry = symbol == "main" && symbol_of(db, function.root(db), symbol) != symbol;
+        let text = if is_entry { entry_point(db, item, context)? } else { module_text(db, item).ok()? };
+        Module::parse_unverified(context, text.as_bytes(), &format!("@{symbol}")).ok()
+    }
+
+    fn holds_any_ir(&self) -> bool {
+        true
+    }
+
+    fn locate(&self, db: &dyn Db, function: Function<'_>, ordinal: u32) -> Span {
+        let (file, item) = (function.root(db), item_of(db, function));
+        let Some(entry) = outline(db, file).get(item.key(db)) else { return Span::new(file, 0..0) };
+        let word = ordinal.checked_sub(FIRST_LINE).and_then(|index| word_starts(db, item).get(index as usize));
+        word.map_or(Span::new(file, entry.name.clone()), |word| within(file, entry, word))
+    }
+
+    fn display_name(&self, db: &dyn Db, function: Function<'_>) -> String {
+        name_of(function.symbol(db)).to_owned()
+    }
+
+    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
+        let functions = self.functions(db, root).into_iter().filter(|function| name_of(function.symbol(db)) != "main");
+        functions.filter_map(|function| export(db, function).clone()).collect()
+    }
+}
+
+#[salsa::tracked(returns(ref))]
+fn outline(db: &dyn Db, file: SourceFile) -> Outline {
+    Outline::of(file.text(db))
+}
+
+#[salsa::tracked(returns(copy))]
+fn is_definition<'db>(db: &'db dyn Db, item: ItemId<'db>) -> bool {
+    outline(db, item.file(db)).get(item.key(db)).is_some_and(|entry| entry.is_definition)
+}
+
+#[salsa::tracked(returns(copy))]
+fn fingerprint<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Fingerprint {
+    Fingerprint::of(&module_text(db, item))
+}
+
+fn item_named<'db>(db: &'db dyn Db, file: SourceFile, name: &str) -> ItemId<'db> {
+    ItemId::new(db, file, format!("@{name}"))
+}
+
+fn item_of<'db>(db: &'db dyn Db, function: Function<'_>) -> ItemId<'db> {
+    item_named(db, function.root(db), name_of(function.symbol(db)))
+}
+
+/// The symbol of the function that the file calls `name`. A `main` that takes arguments is C's already.
+fn symbol_of(db: &dyn Db, file: SourceFile, name: &str) -> String {
+    let item = || item_named(db, file, name);
+    let takes_arguments = || {
+        interface(db, item())
+            .as_ref()
+            .is_some_and(|words| words.text.contains("i32") && words.text.contains("!llvm.ptr"))
+    };
+    let is_taken = is_reserved(name) && is_definition(db, item()) && !(name == "main" && takes_arguments());
+    if is_taken { format!("{RENAMED}{name}") } else { name.to_owned() }
+}
+
+/// The inverse of [`symbol_of`].
+fn name_of(symbol: &str) -> &str {
+    symbol.strip_prefix(RENAMED).filter(|name| is_reserved(name)).unwrap_or(symbol)
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.split(' ').any(|reserved| reserved == name)
+}
+
+/// C's `main`, which calls the file's. An integer result is the exit code.
+fn entry_point<'db>(db: &'db dyn Db, main: ItemId<'db>, context: &Context) -> Option<String> {
+    let module = Module::parse_unverified(context, module_text(db, main).ok()?.as_bytes(), "").ok()?;
+    let function = module.lookup(&format!("{RENAMED}main"))?;
+    let result = match function.attr("function_type")?.to_string().as_str() {
+        "() -> i32" | "!llvm.func<i32 ()>" => "i32",
+        "() -> ()" | "!llvm.func<void ()>" => "()",
+        _ => return None,
+    };
+    let (declaration, call) =
+        if function.name() == "llvm.func" { ("llvm.func", "llvm.call") } else { ("func.func private", "func.call") };
+    let (arrow, binding, zero) =
+        if result == "i32" { ("-> i32", "%code =", "") } else { ("", "", "%code = arith.constant 0 : i32") };
+    Some(format!(
+        "{declaration} @{RENAMED}main() {arrow} func.func @main(%count: i32, %arguments: !llvm.ptr) -> i32 {{ \
+         {binding} {call} @{RENAMED}main() : () -> {result} {zero} func.return %code : i32 }}"
+    ))
+}
+
+/// A line and column of an item's [module](module_text).
+type Point = (u32, u32);
+
+#[salsa::tracked(returns(deref))]
+fn errors<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Vec<Diagnostic<Point>> {
+    let start = (FIRST_LINE, 1);
+    let text = match module_text(db, item) {
+        Ok(text) => text,
+        Err(fault) => {
+            let what = if fault == TooDeep::Brackets { "brackets" } else { "aliases" };
+            let error = Diagnostic::error("L0204", format!("{what} nest deeper than the limit of {MAX_NESTING}"));
+            return vec![error.label(start, "in this item").hint("move the inner parts to functions of their own")];
+        }
+    };
+    let context = db.context();
+    let parsed = Module::parse(&context, &text, "@");
+    let is_entry = item.key(db) == "@main" && symbol_of(db, item.file(db), "main") != "main";
+    if parsed.is_ok() && is_entry && entry_point(db, item, &context).is_none() {
+        let error = Diagnostic::error("L0205", "`main` has a type that a program cannot start with");
+        return vec![error.label(start, "").hint("take no arguments, and return nothing or an `i32` exit code")];
+    }
+    let point = |message: &Message| {
+        message.place.as_ref().filter(|place| place.file == "@").map(|place| (place.line, place.column))
+    };
+    // An error in the first line is in another item, which reports it.
+    let is_own = |message: &&Message| {
+        message.severity == Severity::Error && point(message).is_none_or(|(line, _)| line >= FIRST_LINE)
+    };
+    let own_point = |message: &Message| point(message).filter(|&(line, _)| line >= FIRST_LINE);
+    parsed
+        .err()
+        .unwrap_or_default()
+        .iter()
+        .filter(is_own)
+        .map(|message| mlir_diagnostic(message, own_point, start))
+        .collect()
+}
+
+/// An error of MLIR's parser or of a verifier. It is shown where `locate` says, or else at `default`.
+pub fn mlir_diagnostic<S>(message: &Message, locate: impl Fn(&Message) -> Option<S>, default: S) -> Diagnostic<S> {
+    let error = Diagnostic::error("L0201", &message.text).label(locate(message).unwrap_or(default), "");
+    let notes = message.notes.iter().filter(|note| !note.text.starts_with("see current operation"));
+    notes.fold(error, |error, note| match locate(note) {
+        Some(span) => error.label(span, &note.text),
+        None => error.hint(&note.text),
+    })
+}
+
+fn diagnostics<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Vec<Diagnostic> {
+    let file = item.file(db);
+    let span = |&(line, column): &Point| match outline(db, file).get(item.key(db)) {
+        Some(entry) => within(file, entry, &token_at(source(db, item).as_deref().unwrap_or_default(), line, column)),
+        None => Span::new(file, outline(db, file).last_module.clone()),
+    };
+    errors(db, item).iter().map(|error| error.map_spans(span)).collect()
+}
+
+fn within(file: SourceFile, entry: &Entry, range: &std::ops::Range<u32>) -> Span {
+    Span::new(file, entry.range.start + range.start..entry.range.start + range.end)
+}
+
+/// A public function. Its parameters are described only if C has all their types.
+#[salsa::tracked(returns(ref))]
+fn export<'db>(db: &'db dyn Db, function: Function<'db>) -> Option<Export> {
+    let module = Mlir.lower(db, function, &db.context())?;
+    let op = module.lookup(function.symbol(db))?;
+    let is_hidden =
+        op.attr("sym_visibility").and_then(|it| it.as_str()).is_some_and(|visibility| visibility != "public")
+            || op
+                .attr("linkage")
+                .is_some_and(|linkage| ["internal", "private"].iter().any(|it| linkage.to_string().contains(it)));
+    let described = || {
+        let (inputs, results) =
+            op.attr("function_type")?.as_type()?.signature().filter(|(_, results)| results.len() <= 1)?;
+        let parameter = |(index, ty)| Some(Parameter { name: format!("arg{index}"), ty: CType::Scalar(scalar(ty)?) });
+        let result = results.first().map_or(Some(None), |&ty| scalar(ty).map(Some))?;
+        Some(lathe_base::Signature {
+            parameters: inputs.into_iter().enumerate().map(parameter).collect::<Option<_>>()?,
+            result,
+        })
+    };
+    (!is_hidden).then(|| Export { symbol: function.symbol(db).to_owned(), signature: described() })
+}
+
+fn scalar(ty: Type<'_>) -> Option<Scalar> {
+    Some(match (ty.int_bits(), ty.float_bits()) {
+        _ if ty.is_index() => Scalar::Isize,
+        _ if ty.is_pointer() => Scalar::Pointer,
+        (Some(8), _) => Scalar::I8,
+        (Some(16), _) => Scalar::I16,
+        (Some(32), _) => Scalar::I32,
+        (Some(64), _) => Scalar::I64,
+        (_, Some(32)) => Scalar::F32,
+        (_, Some(64)) => Scalar::F64,
+        _ => return None,
+    })
+}

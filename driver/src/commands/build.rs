@@ -1,0 +1,118 @@
+//! `lathe build` and `lathe check`.
+
+use std::path::{Path, PathBuf};
+
+use lathe_base::Db;
+use lathe_compiler::{Phase, Program, Roots, Setup, Stage};
+
+use crate::cli::{BuildArgs, CheckArgs, Emit};
+use crate::error::{Error, Result};
+use crate::output::{self, Mode, STANDARD_STREAM};
+use crate::report::Reporter;
+use crate::session::{Session, target};
+use crate::toolchain::{self, Linked, Toolchain};
+use crate::{dep_info, interface};
+
+pub fn check(setup: &Setup, reporter: &Reporter<'_>, arguments: &CheckArgs) -> Result<()> {
+    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.target, None)?)?;
+    let job = |session: &Session<'_>| session.ask(Program::check);
+    if arguments.watch { session.watch(job) } else { session.once(job) }
+}
+
+pub fn build(setup: &Setup, reporter: &Reporter<'_>, arguments: &BuildArgs) -> Result<()> {
+    let source = &arguments.compile.file;
+    let path = arguments.output.clone().unwrap_or_else(|| default_output(source, arguments.emit));
+    let is_binary = matches!(arguments.emit, Emit::Exe | Emit::Obj | Emit::Staticlib | Emit::Cdylib);
+    if is_binary && path == Path::new(STANDARD_STREAM) && reporter.console.is_terminal(&std::io::stdout()) {
+        return Err(Error::Usage("this output is not text; redirect it, or name a file with `-o`".to_owned()));
+    }
+    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.target, None)?)?;
+    let job = |session: &Session<'_>| {
+        let bytes = match &arguments.function {
+            Some(name) => produce_function(session, arguments.emit, name)?,
+            None => produce(session, arguments.emit, &path)?,
+        };
+        let inputs = session.inputs();
+        output::protect_inputs(&path, &inputs)?;
+        if let Some(rule_path) = &arguments.dep_info {
+            output::protect_inputs(rule_path, &inputs)?;
+            output::write(reporter.console, rule_path, &dep_info::rule(&path, &inputs)?, Mode::Data)?;
+        }
+        let mode = if matches!(arguments.emit, Emit::Exe | Emit::Cdylib) { Mode::Executable } else { Mode::Data };
+        output::write(reporter.console, &path, &bytes, mode)
+    };
+    if arguments.watch { session.watch(job) } else { session.once(job) }
+}
+
+/// Compiles and links.
+pub fn link(session: &Session<'_>, kind: Linked) -> Result<Vec<u8>> {
+    let toolchain = Toolchain::of(&session.db.options().target)?;
+    let roots = if kind == Linked::Program { Roots::Main } else { Roots::Exports };
+    let object = session.ask(|program, db| program.object(db, roots))?;
+    session.db.monitor().measure(Phase::Link, || toolchain.link(&object, kind))
+}
+
+fn produce(session: &Session<'_>, emit: Emit, path: &Path) -> Result<Vec<u8>> {
+    match emit {
+        Emit::Exe => link(session, Linked::Program),
+        Emit::Cdylib => link(session, Linked::SharedLibrary),
+        Emit::Obj => session.ask(|program, db| program.object(db, Roots::All)),
+        Emit::Staticlib => toolchain::archive(&session.ask(|program, db| program.object(db, Roots::Exports))?),
+        Emit::Header => Ok(interface::c_header(&session.ask(Program::exports)?).into_bytes()),
+        Emit::Bindings => Ok(interface::rust_bindings(&session.ask(Program::exports)?).into_bytes()),
+        Emit::Asm => session.ask(Program::assembly),
+        Emit::LlvmIr => session.ask(Program::llvm_ir).map(String::into_bytes),
+        Emit::Loop | Emit::Cfg | Emit::Optimized | Emit::LlvmDialect => {
+            session.ask(|program, db| program.ir(db, stage(emit))).map(String::into_bytes)
+        }
+        Emit::DepInfo => {
+            session.ask(Program::check)?;
+            // `x.o.d` describes `x.o`.
+            let described = match path.extension() {
+                Some(extension) if extension == "d" => path.with_extension(""),
+                _ => default_output(session.program.root().path(&session.db), Emit::Exe),
+            };
+            dep_info::rule(&described, &session.inputs())
+        }
+    }
+}
+
+fn produce_function(session: &Session<'_>, emit: Emit, name: &str) -> Result<Vec<u8>> {
+    session.ask(Program::check)?;
+    let function = session.program.function_named(&session.db, name);
+    let function = function.ok_or_else(|| Error::Message(format!("the program has no function `{name}`")))?;
+    match emit {
+        Emit::Asm => session.ask(|program, db| program.assembly_of(db, function)),
+        Emit::LlvmIr => session.ask(|program, db| program.llvm_ir_of(db, function)).map(String::into_bytes),
+        Emit::Loop | Emit::Cfg | Emit::Optimized | Emit::LlvmDialect => {
+            session.ask(|program, db| program.ir_of(db, &[function], stage(emit))).map(String::into_bytes)
+        }
+        _ => Err(Error::Usage("`--function` needs `--emit` with assembly or a stage of the IR".to_owned())),
+    }
+}
+
+fn stage(emit: Emit) -> Stage {
+    match emit {
+        Emit::Loop => Stage::Loop,
+        Emit::Cfg => Stage::Cfg,
+        Emit::Optimized => Stage::Optimized,
+        _ => Stage::Llvm,
+    }
+}
+
+fn default_output(source: &Path, emit: Emit) -> PathBuf {
+    let (prefix, suffix) = match emit {
+        Emit::Exe => ("", ""),
+        Emit::Obj => ("", ".o"),
+        Emit::Staticlib => ("lib", ".a"),
+        Emit::Cdylib => ("lib", ".so"),
+        Emit::Header => ("", ".h"),
+        Emit::DepInfo => ("", ".d"),
+        // These are there to be read.
+        Emit::Bindings | Emit::Asm | Emit::Loop | Emit::Cfg | Emit::Optimized | Emit::LlvmDialect | Emit::LlvmIr => {
+            return STANDARD_STREAM.into();
+        }
+    };
+    let stem = source.file_stem().filter(|&stem| stem != STANDARD_STREAM).unwrap_or("out".as_ref());
+    [prefix.as_ref(), stem, suffix.as_ref()].join("".as_ref()).into()
+}

@@ -1,0 +1,90 @@
+//! `lathe run`.
+
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
+use std::process::{Child, ExitStatus, Stdio};
+
+use lathe_codegen::Architecture;
+use lathe_compiler::Setup;
+use rustix::io::{FdFlags, fcntl_setfd};
+use tempfile::TempDir;
+
+use super::build::link;
+use crate::cli::RunArgs;
+use crate::console::Console;
+use crate::error::{Context, Error, Result};
+use crate::output::{self, Mode};
+use crate::report::Reporter;
+use crate::session::{Session, target};
+use crate::toolchain::{Linked, Toolchain};
+
+const PROGRAM: &str = "program";
+
+/// Returns the program's exit code, if it returns at all.
+pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Result<u8> {
+    let named = &arguments.compile.target;
+    let is_native = Architecture::of(&target(named, None)?.triple) == Architecture::host();
+    let target = target(named, is_native.then_some("native"))?;
+    let toolchain = Toolchain::of(&target)?;
+    let session = Session::open(setup, reporter, &arguments.compile, target)?;
+    if arguments.watch {
+        let mut running = None;
+        let restart = |session: &Session<'_>| {
+            running = None;
+            let folder = build(session)?;
+            let child = toolchain.command(&folder.path().join(PROGRAM)).args(&arguments.arguments).spawn();
+            running = Some(Running { child: child.map_err(|error| toolchain.start_error(&error))?, _folder: folder });
+            Ok(())
+        };
+        return session.watch(restart).map(|()| 0);
+    }
+    let folder = session.once(build)?;
+    match reporter.console {
+        Console::Process => Err(become_program(toolchain, folder, arguments)?),
+        console => {
+            let mut command = toolchain.command(&folder.path().join(PROGRAM));
+            let finished = command.args(&arguments.arguments).stdin(Stdio::null()).output();
+            let finished = finished.map_err(|error| toolchain.start_error(&error))?;
+            console.out(finished.stdout).cannot("keep the program's output")?;
+            console.err(finished.stderr);
+            Ok(exit_code(finished.status))
+        }
+    }
+}
+
+/// Links the program into a temporary folder.
+fn build(session: &Session<'_>) -> Result<TempDir> {
+    let bytes = link(session, Linked::Program)?;
+    let folder = tempfile::tempdir().cannot("create a temporary folder")?;
+    output::write(session.reporter.console, &folder.path().join(PROGRAM), &bytes, Mode::Executable)?;
+    Ok(folder)
+}
+
+/// Replaces this process with the program, so that its signals and exit status are the caller's to see. The program is
+/// started through a descriptor, which lets its file be deleted first. Returns only if that fails.
+fn become_program(toolchain: Toolchain, folder: TempDir, arguments: &RunArgs) -> Result<Error> {
+    let file = File::open(folder.path().join(PROGRAM)).cannot("open the program")?;
+    fcntl_setfd(&file, FdFlags::empty()).cannot("open the program")?;
+    drop(folder);
+    let path = Path::new("/proc/self/fd").join(file.as_raw_fd().to_string());
+    Ok(toolchain.start_error(&toolchain.command(&path).args(&arguments.arguments).exec()))
+}
+
+/// As a shell reports it.
+fn exit_code(status: ExitStatus) -> u8 {
+    status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8
+}
+
+/// A program under `--watch`, which is stopped when its successor is built.
+struct Running {
+    child: Child,
+    _folder: TempDir,
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}

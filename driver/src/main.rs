@@ -1,0 +1,5 @@
+//! The `lathe` command.
+
+fn main() -> std::process::ExitCode {
+    lathe::Driver::default().main()
+}

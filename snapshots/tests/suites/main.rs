@@ -1,0 +1,4 @@
+//! The suites that run Lathe in process. They share one binary, because each would link all of LLVM.
+
+mod cases;
+mod programs;
