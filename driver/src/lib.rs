@@ -108,11 +108,11 @@ impl Driver {
 
 /// Prints help, the version or a usage error, and returns the exit code.
 fn print_usage(answer: &clap::Error, console: &Console) -> u8 {
-    let _ = match console {
-        Console::Process => answer.print(),
-        _ if answer.use_stderr() => Ok(console.err(answer.to_string())),
-        _ => console.out(answer.to_string()),
-    };
+    match console {
+        Console::Process => drop(answer.print()),
+        _ if answer.use_stderr() => console.err(answer.to_string()),
+        _ => drop(console.out(answer.to_string())),
+    }
     answer.exit_code() as u8
 }
 

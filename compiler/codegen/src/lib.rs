@@ -6,6 +6,7 @@
 mod llvm;
 mod merge;
 mod optimize;
+mod stack_probe;
 mod target;
 mod unit;
 

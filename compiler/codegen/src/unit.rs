@@ -7,6 +7,7 @@ use lathe_base::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{Context, FileKind, Global, Level, Linkage, Machine, Module};
+use crate::stack_probe::arm_probe;
 use crate::{Architecture, Effort, REPLACEABLE, TargetFacts, target_facts};
 
 /// A module of LLVM IR for one target. A failure is LLVM's own message.
@@ -72,15 +73,20 @@ impl<'c> Unit<'c> {
         Ok(Self { module, backend, effort })
     }
 
-    /// Runs the pass list of the unit's effort.
+    /// Runs the pass list of the unit's effort, and then does what the target needs for the code to be right.
     pub fn optimize(&mut self) -> Result<(), String> {
-        let Backend { machine, facts, .. } = &*self.backend;
+        let Backend { machine, target, facts } = &*self.backend;
         if let Some(passes) = self.effort.passes(*facts) {
             machine.run_passes(&mut self.module, &passes)?;
         }
         // The loop vectoriser knows about subnormals in sums and products, but not in comparisons, nor on MVE.
         if !facts.exact_float_vectors && self.module.has_float_vector_arithmetic() {
             machine.run_passes(&mut self.module, "function(scalarizer<load-store>)")?;
+        }
+        if target.triple.starts_with("armv7-") {
+            for function in self.module.functions() {
+                arm_probe(function.stack_bytes()).inspect(|probe| function.set_prologue(probe));
+            }
         }
         Ok(())
     }

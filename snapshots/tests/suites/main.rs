@@ -1,4 +1,7 @@
 //! The suites that run Lathe in process. They share one binary, because each would link all of LLVM.
 
 mod cases;
+mod explain;
+mod incremental;
 mod programs;
+mod random_edits;

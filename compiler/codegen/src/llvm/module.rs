@@ -10,6 +10,7 @@ use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use llvm_sys::core::*;
 use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
+use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout};
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMOpcode, LLVMTypeKind, LLVMVisibility};
 
 use super::{c_string, take_buffer, take_message};
@@ -230,6 +231,31 @@ impl Global<'_> {
     pub fn add_setting(self, key: &str, value: &str) {
         // SAFETY: `function` checks the kind of value, and the strings are copied.
         unsafe { LLVMAddTargetDependentFunctionAttr(self.function(), c_string(key).as_ptr(), c_string(value).as_ptr()) }
+    }
+
+    /// The total size of a function's stack variables whose size is constant.
+    pub fn stack_bytes(self) -> u64 {
+        // SAFETY: each value's kind is checked before it is asked what only that kind knows.
+        unsafe {
+            let layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.0));
+            let variables = self.instructions().filter(|&instruction| !LLVMIsAAllocaInst(instruction).is_null());
+            variables.fold(0, |total: u64, variable| {
+                let count = LLVMIsAConstantInt(LLVMGetOperand(variable, 0));
+                let count = if count.is_null() { 0 } else { LLVMConstIntGetZExtValue(count) };
+                total.saturating_add(count.saturating_mul(LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable))))
+            })
+        }
+    }
+
+    /// Has a function start with these bytes of machine code.
+    pub fn set_prologue(self, code: &[u8]) {
+        // SAFETY: `function` checks the kind of value, and the bytes are copied.
+        unsafe {
+            LLVMSetPrologueData(
+                self.function(),
+                LLVMConstStringInContext2(self.context(), code.as_ptr().cast(), code.len(), 1),
+            )
+        }
     }
 
     fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {

@@ -1,0 +1,69 @@
+//! What the benchmarks share: the compiler under test, the kernels, and measuring a command.
+
+pub mod generate;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use wait4::Wait4;
+
+/// Builds `lathe` in release mode, and returns its path.
+pub fn lathe() -> PathBuf {
+    let built = Command::new(env!("CARGO")).args(["build", "--release", "--quiet", "--package=lathe"]).status();
+    assert!(built.is_ok_and(|status| status.success()), "lathe does not build");
+    // A benchmark is `release/deps/NAME`.
+    let benchmark = std::env::current_exe().expect("the benchmark has a path");
+    benchmark.ancestors().nth(2).expect("the benchmark is in the target folder").join("lathe")
+}
+
+/// A program from the LLVM that Lathe is built with, such as `mlir-opt`.
+pub fn llvm_tool(name: &str) -> Command {
+    Command::new(Path::new(env!("MLIR_SYS_220_PREFIX")).join("bin").join(name))
+}
+
+/// The kernels' source files, in order.
+pub fn kernels() -> Vec<PathBuf> {
+    let list = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut kernels: Vec<_> = list(Path::new(env!("CARGO_MANIFEST_DIR")).join("kernels")).flat_map(list).collect();
+    kernels.sort();
+    kernels
+}
+
+/// Whether the command line picks the part `name`: it names that part, or none.
+pub fn is_picked(name: &str) -> bool {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    words.is_empty() || words.iter().any(|word| name.contains(word))
+}
+
+/// What one run of a command took.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub wall: Duration,
+    /// User and system time, of all threads and of the children that it waited for.
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+}
+
+/// Runs a command that must succeed, and drops its standard output.
+pub fn measure(command: &mut Command) -> Cost {
+    let started = Instant::now();
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let finished = child.wait4().expect("the child can be waited for");
+    assert!(finished.status.success(), "{command:?} failed");
+    Cost {
+        wall: started.elapsed(),
+        cpu: finished.rusage.utime + finished.rusage.stime,
+        peak_bytes: finished.rusage.maxrss,
+    }
+}
+
+/// The shortest of `runs` times. Noise only ever adds.
+pub fn best_of(runs: usize, run: impl FnMut(usize) -> Duration) -> Duration {
+    (0..runs).map(run).min().expect("there is at least one run")
+}
+
+/// The geometric mean of some ratios.
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}

@@ -1,0 +1,83 @@
+//! Calling Lathe's code from C and from Rust, and debugging it.
+
+use crate::{Project, SUM, in_repository};
+
+fn example(name: &str) -> Project {
+    let project = Project::with(&[]);
+    let folder = in_repository("examples").join(name);
+    assert!(
+        project.command("cp -R \"$EXAMPLE\"/. . && rm -rf target").env("EXAMPLE", folder).status().unwrap().success()
+    );
+    project
+}
+
+#[test]
+fn c_calls_a_kernel() {
+    let project = example("from-c");
+    assert_eq!(project.output("make -s && ./smooth"), "3 6 9 12\npeak 12\n");
+    let shared = "lathe build filter.rs --emit cdylib && cc main.c ./libfilter.so -o shared && ./shared";
+    assert_eq!(project.output(shared), "3 6 9 12\npeak 12\n");
+    assert_eq!(project.output("nm --defined-only --extern-only --just-symbols libfilter.so"), "moving_sum\npeak\n");
+    assert!(project.error("./smooth too-short", 101).contains("filter.rs:"));
+}
+
+#[test]
+fn a_crate_calls_a_kernel_through_its_build_script() {
+    let report = example("from-rust").output("env -u CARGO_TARGET_DIR cargo test --offline --quiet");
+    assert!(report.contains("1 passed"), "{report}");
+}
+
+#[test]
+fn several_libraries_link_into_one_program_on_every_target() {
+    let library = |name| {
+        format!(
+            "fn shared(v: &[i8]) -> i8 {{ v[1] }}\npub fn {name}(v: &[i8], negate: bool) -> i8 {{ if negate {{ -shared(v) }} else {{ shared(v) }} }}\nfn main() {{}}"
+        )
+    };
+    let main = "#include <stdio.h>\n#include \"one.h\"\n#include \"two.h\"\n\
+                int main(void) { int8_t v[] = {1, -2}; printf(\"%d %d\\n\", one(v, 2, false), two(v, 2, true)); }";
+    let project = Project::with(&[("one.rs", &library("one")), ("two.rs", &library("two")), ("main.c", main)]);
+    for (target, triple, emulator) in [
+        ("x86_64", "x86_64-linux-gnu", "x86_64"),
+        ("aarch64", "aarch64-linux-gnu", "aarch64"),
+        ("armv7", "arm-linux-gnueabihf", "arm"),
+    ] {
+        let build = |file, kind| format!("lathe build {file}.rs --target {target} --emit {kind}");
+        let steps = [build("one", "staticlib"), build("one", "header"), build("two", "obj"), build("two", "header")]
+            .join(" && ");
+        let run = format!(
+            "{triple}-gcc -Wall -Werror main.c two.o libone.a -lm -o both && qemu-{emulator} -L /usr/{triple} both"
+        );
+        assert_eq!(project.output(&format!("{steps} && {run}")), "-2 2\n", "{target}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_headers_and_bindings() {
+    let project = Project::with(&[
+        (
+            "names.rs",
+            "pub fn f(int: u8, a: &[u8], a_len: u8, _: u8, size_t: usize, f: &mut [[u8; 2]; 3]) {}\npub fn double() {}\npub fn r#match() {}",
+        ),
+        (
+            "names.mlir",
+            "func.func @\"x(void);\\0A#error injected\"() { return }\nfunc.func @g(%a: memref<?xf32>) { return }",
+        ),
+    ]);
+    for source in ["names.rs", "names.mlir"] {
+        project.output(&format!(
+            "lathe build {source} --emit header && cc -fsyntax-only -xc names.h && c++ -fsyntax-only -xc++ names.h"
+        ));
+        project.output(&format!("lathe build {source} --emit bindings -o bound.rs && rustc --edition 2024 --crate-type lib --emit metadata bound.rs"));
+        project.output(&format!("lathe build {source} --emit cdylib"));
+    }
+}
+
+#[test]
+fn gdb_steps_by_source_line() {
+    let project = Project::with(&[("sum.rs", SUM)]);
+    let session = project.output("lathe build sum.rs -g -O0 && gdb -nx -batch -ex 'break sum.rs:5' -ex run -ex backtrace -ex next -ex kill ./sum");
+    for seen in ["total += values[pick];", "at sum.rs:11", "for &pick in picks {"] {
+        assert!(session.contains(seen), "{session}");
+    }
+}
