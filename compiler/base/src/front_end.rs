@@ -2,7 +2,7 @@
 
 use lathe_ir::{Context, Module};
 
-use crate::{Db, Diagnostic, Fingerprint, SourceFile, Span};
+use crate::{Completion, Db, Diagnostic, Fingerprint, Meaning, SourceFile, Span, Symbol};
 
 /// How the symbols of the runtime start. The runtime is a program of its own, which defines them all.
 pub const RUNTIME_PREFIX: &str = "lathe.rt.";
@@ -65,6 +65,32 @@ pub trait FrontEnd: Send + Sync {
     /// The functions that an object or library offers. Each `symbol` must [`resolve`](Self::resolve) to a function
     /// with the C ABI.
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export>;
+
+    /// The file that makes `file` a part of its program, if there is one. An editor opens any file, not only a root.
+    fn including_file(&self, _db: &dyn Db, _file: SourceFile) -> Option<SourceFile> {
+        None
+    }
+
+    /// The items of one of the program's files, in source order, each before those inside it. Like all that follows,
+    /// this is asked of broken code too. *Cheap.*
+    fn symbols<'db>(&self, _db: &'db dyn Db, _root: SourceFile, _file: SourceFile) -> Vec<Symbol<'db>> {
+        Vec::new()
+    }
+
+    /// What is at the cursor `at`, an empty span in or just after a token.
+    fn meaning(&self, _db: &dyn Db, _root: SourceFile, _at: Span) -> Option<Meaning> {
+        None
+    }
+
+    /// Each mention of the name at the cursor, its definition included.
+    fn references(&self, _db: &dyn Db, _root: SourceFile, _at: Span) -> Vec<Span> {
+        Vec::new()
+    }
+
+    /// What could be typed at the cursor.
+    fn completions(&self, _db: &dyn Db, _root: SourceFile, _at: Span) -> Vec<Completion> {
+        Vec::new()
+    }
 }
 
 /// A function that C can call.

@@ -2,12 +2,14 @@
 //! through which the rest of the compiler sees a language.
 
 mod diagnostic;
+mod editor;
 mod fingerprint;
 mod front_end;
 mod options;
 mod source;
 
 pub use diagnostic::{Color, Diagnostic, Label, render};
+pub use editor::{Completion, CompletionKind, Meaning, Symbol, SymbolKind};
 pub use fingerprint::Fingerprint;
 pub use front_end::{CType, Export, FrontEnd, Function, Parameter, RUNTIME_PREFIX, Scalar, Signature};
 pub use options::{OptLevel, Options, Target};

@@ -15,6 +15,14 @@ MlirOperation latheParseModule(MlirContext context, MlirStringRef source, MlirSt
   return wrap(parseSourceString<ModuleOp>(unwrap(source), config, unwrap(name)).release().getOperation());
 }
 
+// Writes the name of each op of the loaded dialects, and a comma.
+void latheContextOps(MlirContext context, MlirStringCallback write, void *to) {
+  for (RegisteredOperationName name : unwrap(context)->getRegisteredOperations()) {
+    write(wrap(name.getStringRef()), to);
+    write(wrap(StringRef(",")), to);
+  }
+}
+
 MlirOperation latheOpPrevious(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 
 MlirOperation latheBlockLast(MlirBlock block) {

@@ -169,6 +169,13 @@ impl Context {
         }
     }
 
+    /// The names of a dialect's ops, in order. Loads the dialect.
+    pub fn ops_of(&self, dialect: &str) -> Vec<String> {
+        self.0.mlir.get_or_load_dialect(dialect);
+        let all = ffi::collect_text(|write, to| unsafe { ffi::latheContextOps(self.raw(), write, to) });
+        all.split(',').filter(|op| op.split_once('.').is_some_and(|it| it.0 == dialect)).map(str::to_owned).collect()
+    }
+
     /// Takes the diagnostics that no failed call has returned.
     pub fn take_messages(&self) -> Vec<Message> {
         self.0.messages.take()

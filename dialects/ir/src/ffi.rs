@@ -14,6 +14,7 @@ unsafe extern "C" {
         name: MlirStringRef,
         verify: bool,
     ) -> MlirOperation;
+    pub fn latheContextOps(context: MlirContext, write: MlirStringCallback, to: *mut c_void);
     pub fn latheOpPrevious(op: MlirOperation) -> MlirOperation;
     pub fn latheBlockLast(block: MlirBlock) -> MlirOperation;
     pub fn latheOpAttributes(op: MlirOperation) -> MlirAttribute;
