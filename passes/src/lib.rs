@@ -5,8 +5,12 @@
 #![forbid(unsafe_code)]
 
 pub mod analysis;
+pub mod cfg;
+mod inline;
+pub mod lower;
 mod registry;
 mod remarks;
+pub mod rewrite;
 mod settings;
 
 pub use registry::{Failure, Pass, PassContext, Registry, Run, Stage};

@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings};
+use crate::{Remark, Settings, inline, lower};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -71,9 +71,27 @@ pub struct Registry {
     steps: Vec<Step>,
 }
 
-const PASSES: &[Pass] = &[];
+impl Step {
+    const fn always(stage: Stage, pass: &'static str) -> Self {
+        Self { stage, pass, optimizes: false }
+    }
 
-const STEPS: &[Step] = &[];
+    const fn optimizing(stage: Stage, pass: &'static str) -> Self {
+        Self { stage, pass, optimizes: true }
+    }
+}
+
+const PASSES: &[Pass] = &[
+    Pass { name: "inline", summary: "Replace calls by the bodies of their callees", run: Run::Module(inline::inline) },
+    Pass { name: "loop-to-cfg", summary: "Lower `loop` ops to `cf` branches", run: Run::Function(lower::loop_to_cfg) },
+    Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
+];
+
+const STEPS: &[Step] = &[
+    Step::optimizing(Stage::Loop, "inline"),
+    Step::always(Stage::Cfg, "loop-to-cfg"),
+    Step::always(Stage::Llvm, "lower-to-llvm"),
+];
 
 impl Default for Registry {
     fn default() -> Self {

@@ -15,11 +15,13 @@ pub enum Hint {
     Independent,
     /// On a `loop.if` or a conditional branch: the condition nearly always holds.
     Likely,
+    /// On a back edge: the loop was rotated, so it is not rotated again for a small gain.
+    Rotated,
 }
 
 impl Hint {
     /// Every hint.
-    pub const ALL: [Self; 4] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely];
+    pub const ALL: [Self; 5] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated];
 
     /// The name of the attribute.
     pub fn name(self) -> &'static str {
@@ -28,6 +30,7 @@ impl Hint {
             Self::Tuned => "lathe.tuned",
             Self::Independent => "lathe.independent",
             Self::Likely => "lathe.likely",
+            Self::Rotated => "lathe.rotated",
         }
     }
 

@@ -31,6 +31,19 @@ MlirOperation latheBlockLast(MlirBlock block) {
 
 MlirAttribute latheOpAttributes(MlirOperation op) { return wrap(Attribute(unwrap(op)->getAttrDictionary())); }
 
+bool latheOpSetProperties(MlirOperation op, MlirAttribute dictionary) {
+  return succeeded(unwrap(op)->setPropertiesFromAttribute(unwrap(dictionary), [&] { return unwrap(op)->emitOpError(); }));
+}
+
+uint64_t latheOpEquivalenceHash(MlirOperation op) {
+  return OperationEquivalence::computeHash(unwrap(op), OperationEquivalence::directHashValue,
+                                           OperationEquivalence::ignoreHashValue, OperationEquivalence::IgnoreLocations);
+}
+
+bool latheOpIsEquivalent(MlirOperation op, MlirOperation other) {
+  return OperationEquivalence::isEquivalentTo(unwrap(op), unwrap(other), OperationEquivalence::IgnoreLocations);
+}
+
 bool latheOpIsTerminator(MlirOperation op) { return unwrap(op)->hasTrait<OpTrait::IsTerminator>(); }
 
 void latheOpDropReferences(MlirOperation op) { unwrap(op)->dropAllReferences(); }

@@ -16,6 +16,9 @@ unsafe extern "C" {
     ) -> MlirOperation;
     pub fn latheContextOps(context: MlirContext, write: MlirStringCallback, to: *mut c_void);
     pub fn latheOpPrevious(op: MlirOperation) -> MlirOperation;
+    pub fn latheOpSetProperties(op: MlirOperation, dictionary: MlirAttribute) -> bool;
+    pub fn latheOpEquivalenceHash(op: MlirOperation) -> u64;
+    pub fn latheOpIsEquivalent(op: MlirOperation, other: MlirOperation) -> bool;
     pub fn latheBlockLast(block: MlirBlock) -> MlirOperation;
     pub fn latheOpAttributes(op: MlirOperation) -> MlirAttribute;
     pub fn latheOpIsTerminator(op: MlirOperation) -> bool;

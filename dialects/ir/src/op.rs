@@ -131,6 +131,25 @@ impl<'ir> Op<'ir> {
         unsafe { mlirOperationSetAttributeByName(self.ir().own(self), ffi::lend(name), self.ir().adopt(value)) }
     }
 
+    /// Sets the properties that an upstream op does not keep as attributes, such as LLVM's `noWrapFlags`, from a
+    /// dictionary. Those that it leaves out get their defaults. Panics if the op rejects one.
+    #[track_caller]
+    pub fn set_native_properties(self, dictionary: Attr) {
+        let ir = self.ir();
+        let is_set = unsafe { ffi::latheOpSetProperties(ir.own(self), ir.adopt(dictionary)) };
+        assert!(ir.context().finish(is_set.then_some(())).is_ok(), "`{}` has no properties {dictionary}", self.name());
+    }
+
+    /// Whether the two ops differ in nothing but their places, their locations and the order of commutative operands.
+    pub fn is_equivalent(self, other: Self) -> bool {
+        unsafe { ffi::latheOpIsEquivalent(self.raw(), self.ir().adopt(other)) }
+    }
+
+    /// A hash that equivalent ops share. It depends on addresses.
+    pub fn equivalence_hash(self) -> u64 {
+        unsafe { ffi::latheOpEquivalenceHash(self.raw()) }
+    }
+
     /// Removes an attribute that is not a property.
     pub fn remove_attr(self, name: &str) {
         unsafe { mlirOperationRemoveAttributeByName(self.ir().own(self), ffi::lend(name)) };

@@ -185,7 +185,7 @@ pub fn int_op(value: Value<'_>) -> Option<IntOp<'_>> {
             let predicate = *Predicate::ALL.get(usize::try_from(op.attr("predicate")?.as_int()?).ok()?)?;
             IntOp::Compare(predicate, operand(0)?, operand(1)?)
         }
-        "arith.select" | "llvm.select" => IntOp::Select(operand(0)?, operand(1)?, operand(2)?),
+        "arith.select" | "llvm.select" => selection(operand(0)?, operand(1)?, operand(2)?),
         "arith.extsi" | "arith.index_cast" | "llvm.sext" => resize(Sign::Signed)?,
         "arith.extui" | "arith.index_castui" | "llvm.zext" => resize(Sign::Unsigned)?,
         "arith.trunci" | "llvm.trunc" | "llvm.intr.expect" => IntOp::Truncate(operand(0)?),
@@ -199,6 +199,21 @@ pub fn int_op(value: Value<'_>) -> Option<IntOp<'_>> {
             None => op.interface::<dyn IntegerOp>()?.computes(),
         },
     })
+}
+
+/// `a && b` and `a || b` are selections, so that `b` may be poison where it does not count.
+fn selection<'ir>(condition: Value<'ir>, then: Value<'ir>, otherwise: Value<'ir>) -> IntOp<'ir> {
+    let is = |value: Value, truth: i64| {
+        let is_constant = value.ty() == condition.ty() && value.op().is_some_and(|op| op.operand_count() == 0);
+        is_constant && constant_int(value) == Some(truth)
+    };
+    if is(otherwise, 0) {
+        IntOp::Binary(BinaryOp::And, condition, then)
+    } else if is(then, -1) {
+        IntOp::Binary(BinaryOp::Or, condition, otherwise)
+    } else {
+        IntOp::Select(condition, then, otherwise)
+    }
 }
 
 /// One half of the pair that `llvm.intr.sadd.with.overflow` and its like give.

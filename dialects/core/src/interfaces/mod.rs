@@ -6,7 +6,9 @@
 mod branch;
 mod guard;
 mod integer;
+mod lower;
 
 pub use branch::{branch_condition, is_jump, never_returns};
 pub use guard::{CheckKind, Condition, Guard, guard};
 pub use integer::{BinaryOp, IntOp, IntegerOp, Predicate, Sign, constant_int, int_op};
+pub use lower::Lower;

@@ -1,0 +1,46 @@
+//! Edits of blocks and edges that keep the meaning of a CFG.
+
+use std::iter::successors;
+
+use lathe_dialects::interfaces::is_jump;
+use lathe_ir::{Block, Op, Region};
+use rustc_hash::FxHashSet;
+
+use crate::rewrite::replace_all;
+
+/// Moves all ops behind `op` to a new block, which nothing branches to yet.
+pub fn split_after(op: Op<'_>) -> Block<'_> {
+    let rest = op.block().insert_after(&[]);
+    for moved in successors(op.next(), |op| op.next()).collect::<Vec<_>>() {
+        moved.move_to_end(rest);
+    }
+    rest
+}
+
+/// Erases the blocks that no path from the entry reaches.
+pub fn remove_unreachable_blocks(region: Region) {
+    let (mut reached, mut worklist) = (FxHashSet::default(), vec![region.entry()]);
+    while let Some(block) = worklist.pop() {
+        if reached.insert(block) {
+            worklist.extend(block.successors());
+        }
+    }
+    let unreachable: Vec<_> = region.blocks().into_iter().filter(|block| !reached.contains(block)).collect();
+    if !unreachable.is_empty() {
+        region.ir().erase(&[], &unreachable);
+    }
+}
+
+/// Appends `block` to its predecessor, if one plain jump is the only way in. Returns whether it did.
+pub fn merge_into_predecessor(block: Block) -> bool {
+    let [predecessor] = block.predecessors()[..] else { return false };
+    let jump = predecessor.terminator();
+    if predecessor == block || !is_jump(jump) {
+        return false;
+    }
+    replace_all(&block.arguments(), &jump.operands());
+    jump.erase();
+    block.ops().into_iter().for_each(|op| op.move_to_end(predecessor));
+    block.erase();
+    true
+}

@@ -1,0 +1,42 @@
+//! Control-flow graphs of `cf` and `llvm` branches: their analysis, and the edits that passes share.
+
+mod edit;
+
+use lathe_ir::{Block, Region};
+use rustc_hash::FxHashMap;
+
+use crate::analysis::graph::{Graph, LoopId, Node};
+pub use edit::{merge_into_predecessor, remove_unreachable_blocks, split_after};
+
+/// The blocks of a region as a [`Graph`], as they were when it was made.
+pub struct Cfg<'ir> {
+    /// Dominators and loops. A node is a block's position in the region.
+    pub graph: Graph,
+    blocks: Vec<Block<'ir>>,
+    nodes: FxHashMap<Block<'ir>, Node>,
+}
+
+impl<'ir> Cfg<'ir> {
+    /// Analyses a region that has a block.
+    pub fn new(region: Region<'ir>) -> Self {
+        let blocks = region.blocks();
+        let nodes: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let successors = blocks.iter().map(|block| block.successors().iter().map(|next| nodes[next]).collect());
+        Self { graph: Graph::new(successors.collect()), blocks, nodes }
+    }
+
+    /// The block of a node.
+    pub fn block(&self, node: Node) -> Block<'ir> {
+        self.blocks[node]
+    }
+
+    /// The node of a block, unless the block is newer than the analysis or in another region.
+    pub fn node(&self, block: Block<'ir>) -> Option<Node> {
+        self.nodes.get(&block).copied()
+    }
+
+    /// The blocks of a loop, each after those that dominate it.
+    pub fn loop_blocks(&self, id: LoopId) -> Vec<Block<'ir>> {
+        self.graph.loops()[id].nodes.iter().map(|&node| self.blocks[node]).collect()
+    }
+}
