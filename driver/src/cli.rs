@@ -45,6 +45,8 @@ pub enum Command {
     Opt(OptArgs),
     /// Show what became of every check and loop
     Explain(ExplainArgs),
+    /// Serve an editor, on standard input and output
+    Lsp(LspArgs),
     /// Show or clear the disk cache
     Cache(CacheArgs),
     /// Print a completion script for a shell
@@ -145,6 +147,18 @@ pub struct OptArgs {
 }
 
 #[derive(Args)]
+pub struct LspArgs {
+    /// In .rs files, give only hints and code, and leave errors and navigation to rust-analyzer
+    #[arg(long)]
+    pub hints_only: bool,
+    /// Has no effect. Some editors pass it to every server.
+    #[arg(long, hide = true)]
+    stdio: bool,
+    #[command(flatten)]
+    pub code: CodeArgs,
+}
+
+#[derive(Args)]
 pub struct CacheArgs {
     #[arg(default_value = "show")]
     pub action: CacheAction,
@@ -165,6 +179,21 @@ pub enum CacheAction {
 pub struct CompileArgs {
     /// A .rs, .mlir, .ll or .bc file, or `-` for MLIR on standard input
     pub file: PathBuf,
+    #[command(flatten)]
+    pub code: CodeArgs,
+    /// Say where the time went
+    #[arg(long, help_heading = "Reporting")]
+    pub timings: bool,
+    /// Neither read nor write the disk cache
+    #[arg(long, help_heading = "Cache")]
+    pub no_cache: bool,
+    #[command(flatten)]
+    pub cache: CacheLocation,
+}
+
+/// What decides the code that comes out.
+#[derive(Args)]
+pub struct CodeArgs {
     /// 0 keeps every check and loop as written
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", help_heading = "Code")]
     pub level: Level,
@@ -179,14 +208,6 @@ pub struct CompileArgs {
     pub check_memrefs: bool,
     #[command(flatten)]
     pub target: TargetArgs,
-    /// Say where the time went
-    #[arg(long, help_heading = "Reporting")]
-    pub timings: bool,
-    /// Neither read nor write the disk cache
-    #[arg(long, help_heading = "Cache")]
-    pub no_cache: bool,
-    #[command(flatten)]
-    pub cache: CacheLocation,
 }
 
 #[derive(Args)]

@@ -16,6 +16,7 @@ mod dep_info;
 mod error;
 mod expectations;
 mod interface;
+mod lsp;
 mod output;
 mod progress;
 mod report;
@@ -32,6 +33,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use lathe_base::FrontEnd;
 use lathe_compiler::Setup;
+use rayon::ThreadPool;
 
 use cli::{Cli, Command};
 use console::Console;
@@ -83,18 +85,20 @@ impl Driver {
             .num_threads(cli.jobs.map_or(0, usize::from))
             .stack_size(STACK_BYTES)
             .build();
-        let outcome =
-            pool.cannot("start threads").and_then(|pool| pool.install(|| self.dispatch(&cli.command, &reporter)));
+        let outcome = pool.cannot("start threads").and_then(|pool| self.dispatch(&cli.command, &reporter, &pool));
         outcome.unwrap_or_else(|error| reporter.error(&error))
     }
 
-    fn dispatch(&self, command: &Command, reporter: &Reporter<'_>) -> Result<u8> {
+    fn dispatch(&self, command: &Command, reporter: &Reporter<'_>, pool: &ThreadPool) -> Result<u8> {
+        use commands::{build, explain, opt, run};
+        let setup = &self.setup;
         match command {
-            Command::Run(arguments) => return commands::run::run(&self.setup, reporter, arguments),
-            Command::Build(arguments) => commands::build::build(&self.setup, reporter, arguments)?,
-            Command::Check(arguments) => commands::build::check(&self.setup, reporter, arguments)?,
-            Command::Opt(arguments) => commands::opt::opt(&self.setup, reporter, arguments)?,
-            Command::Explain(arguments) => commands::explain::explain(&self.setup, reporter, arguments)?,
+            Command::Run(arguments) => return pool.install(|| run::run(setup, reporter, arguments)),
+            Command::Build(arguments) => pool.install(|| build::build(setup, reporter, arguments))?,
+            Command::Check(arguments) => pool.install(|| build::check(setup, reporter, arguments))?,
+            Command::Opt(arguments) => pool.install(|| opt::opt(setup, reporter, arguments))?,
+            Command::Explain(arguments) => pool.install(|| explain::explain(setup, reporter, arguments))?,
+            Command::Lsp(arguments) => return lsp::serve(setup, pool, arguments),
             Command::Cache(arguments) => commands::cache::cache(reporter.console, arguments)?,
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -9,7 +9,7 @@ use lathe_base::{Db, MAX_FILE_BYTES, OptLevel, Options, SourceFile, Target};
 use lathe_compiler::{Database, Failure, Program, Setup, Store};
 
 use crate::cache::DiskCache;
-use crate::cli::{CompileArgs, Level, TargetArgs};
+use crate::cli::{CodeArgs, CompileArgs, Level, TargetArgs};
 use crate::error::{Context, Error, Result};
 use crate::output::STANDARD_STREAM;
 use crate::progress::{timings, with_progress};
@@ -25,14 +25,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn open(setup: &Setup, reporter: &'a Reporter<'a>, arguments: &'a CompileArgs, target: Target) -> Result<Self> {
-        let options = Options {
-            target,
-            opt_level: if arguments.level == Level::None { OptLevel::None } else { OptLevel::Full },
-            overflow_checks: arguments.overflow_checks,
-            check_memrefs: arguments.check_memrefs,
-            debug_info: arguments.debug_info,
-        };
-        let mut db = Database::new(setup.clone(), options, open_cache(arguments, reporter));
+        let mut db = Database::new(setup.clone(), options(&arguments.code, target), open_cache(arguments, reporter));
         let root = open_input(&mut db, &arguments.file)?;
         let program = Program::new(&db, root).ok_or_else(|| {
             let (file, known) = (arguments.file.display(), setup.extensions().collect::<Vec<_>>().join(", ."));
@@ -90,6 +83,16 @@ impl<'a> Session<'a> {
     pub fn inputs(&self) -> Vec<PathBuf> {
         let files = self.db.files().all().into_iter().filter(|file| !file.is_builtin(&self.db));
         files.map(|file| file.path(&self.db).to_owned()).filter(|path| path.is_file()).collect()
+    }
+}
+
+pub fn options(arguments: &CodeArgs, target: Target) -> Options {
+    Options {
+        target,
+        opt_level: if arguments.level == Level::None { OptLevel::None } else { OptLevel::Full },
+        overflow_checks: arguments.overflow_checks,
+        check_memrefs: arguments.check_memrefs,
+        debug_info: arguments.debug_info,
     }
 }
 

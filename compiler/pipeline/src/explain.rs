@@ -3,6 +3,7 @@
 //! The optimised IR has the last word: a check is `kept` exactly if a guard for it is left outside the fallbacks.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use lathe_base::{Db, Function, OptLevel, Span};
 use lathe_dialects::hints::Hint;
@@ -58,20 +59,23 @@ pub struct LoopReport {
     pub detail: String,
 }
 
+impl fmt::Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} check {}: {}", self.kind.keyword(), self.fate.name(), self.reason)
+    }
+}
+
+impl fmt::Display for LoopReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}: {}", if self.applied { "" } else { "no " }, self.transform, self.detail)
+    }
+}
+
 impl Program {
     /// Explains every function, except private ones that exist only inside their callers.
     pub fn explain(self, db: &Database) -> Result<Explanation, Failure> {
-        let exports = self.exports(db)?;
-        let mut functions = self.functions(db);
-        in_parallel(db, &functions, |db, function| lowered(db, function).is_ok());
-        let called: FxHashSet<_> = functions.iter().flat_map(|&function| called_out_of_line(db, function)).collect();
-        let absorbed: FxHashSet<_> = functions.iter().flat_map(|&function| inlined(db, function)).copied().collect();
-        functions.retain(|function| {
-            let name = || front_end(db, self.root()).display_name(db, *function);
-            !absorbed.contains(function)
-                || called.contains(function)
-                || exports.iter().any(|export| export.symbol == name())
-        });
+        self.check(db)?;
+        let functions = self.functions_with_code(db);
         db.monitor().plan(functions.len());
         let mut whole = Explanation::default();
         for part in in_parallel(db, &functions, |db, function| self.explain_function(db, function)) {
@@ -80,6 +84,19 @@ impl Program {
             whole.loops.extend(part.loops);
         }
         Ok(whole)
+    }
+
+    /// Every function, except private ones that exist only inside their callers.
+    pub(crate) fn functions_with_code(self, db: &Database) -> Vec<Function<'_>> {
+        let (language, mut functions) = (self.language(db), self.functions(db));
+        in_parallel(db, &functions, |db, function| lowered(db, function).is_ok());
+        let exported: FxHashSet<_> = language.exports(db, self.root()).into_iter().map(|it| it.symbol).collect();
+        let called: FxHashSet<_> = functions.iter().flat_map(|&function| called_out_of_line(db, function)).collect();
+        let absorbed: FxHashSet<_> = functions.iter().flat_map(|&function| inlined(db, function)).copied().collect();
+        functions.retain(|it| {
+            !absorbed.contains(it) || called.contains(it) || exported.contains(&language.display_name(db, *it))
+        });
+        functions
     }
 
     /// Explains one function, which must be free of errors.

@@ -101,6 +101,11 @@ pub fn record_panics(report: fn(&str)) {
 /// What [`attempt`] takes for a step that is not about one function.
 pub(crate) const WHOLE_PROGRAM: &str = "";
 
+/// Runs `work`, and turns a panic into a fault of `step`. Salsa's cancellation passes through.
+pub fn contain<T>(step: &str, work: impl FnOnce() -> T) -> Result<T, Fault> {
+    attempt(step, WHOLE_PROGRAM, || Ok(work()))
+}
+
 /// Runs one step on the function `symbol`, and turns a setback or a panic into a fault that names both.
 pub(crate) fn attempt<T>(step: &str, symbol: &str, work: impl FnOnce() -> Result<T, Setback>) -> Result<T, Fault> {
     let activity =

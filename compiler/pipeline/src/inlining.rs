@@ -114,6 +114,11 @@ fn candidate<'db>(db: &'db dyn CompilerDb, function: Function<'db>) -> Option<Su
         .then(|| summary.clone())
 }
 
+/// Whether some caller might inline `function`.
+pub fn may_be_inlined(db: &dyn CompilerDb, function: Function<'_>) -> bool {
+    candidate(db, function).is_some()
+}
+
 /// The functions whose bodies go into `function`, callees before their callers. They form no cycle.
 #[salsa::tracked(returns(deref))]
 pub fn inlined<'db>(db: &'db dyn CompilerDb, function: Function<'db>) -> Vec<Function<'db>> {

@@ -45,7 +45,10 @@ pub struct Lowered {
 pub fn lowered<'db>(db: &'db dyn CompilerDb, function: Function<'db>) -> Result<Lowered, Fault> {
     let symbol = function.symbol(db);
     let lower = || {
-        let module = front_end(db, function.root(db)).lower(db, function, &db.context());
+        let language = front_end(db, function.root(db));
+        // An editor asks about programs with errors.
+        let module =
+            language.check(db, function).is_empty().then(|| language.lower(db, function, &db.context())).flatten();
         let module = module.ok_or_else(|| "the function has no IR".to_owned())?;
         module.verify().map_err(Setback::Broke)?;
         let summary = Summary::of(module.lookup(symbol).ok_or_else(|| "the IR lacks the function".to_owned())?);
@@ -122,6 +125,7 @@ pub fn run_stage(
         db.options().opt_level == OptLevel::Full && (stage == Stage::Loop || !function.root(db).is_builtin(db));
     let mut context = PassContext { settings: &shared.settings, remarks: Vec::new() };
     for pass in registry.pipeline(stage, optimize) {
+        db.unwind_if_revision_cancelled();
         attempt(pass, symbol, || {
             registry.run(pass, module, &mut context).map_err(|failure| Setback::Refused(failure.messages))?;
             if cfg!(debug_assertions) { module.verify().map_err(Setback::Broke) } else { Ok(()) }

@@ -13,6 +13,7 @@
 
 mod code;
 mod database;
+mod editor;
 mod explain;
 mod fault;
 mod inlining;
@@ -25,7 +26,7 @@ mod store;
 
 pub use database::{Database, Setup};
 pub use explain::{CheckReport, Explanation, LoopReport, Origin};
-pub use fault::{Failure, Fault, activity, record_panics};
+pub use fault::{Failure, Fault, activity, contain, record_panics};
 pub use ir::run_pass;
 pub use lathe_passes::Stage;
 pub use mlir::{MAX_NESTING, mlir_diagnostic, too_deep};

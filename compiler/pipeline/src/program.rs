@@ -5,6 +5,7 @@ use lathe_codegen::{FileKind, Unit};
 use lathe_passes::Stage;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use salsa::plumbing::{AsId, FromId};
 
 use crate::code::{Code, bitcode, object, program_effort};
 use crate::database::{CompilerDb, front_end, resolve};
@@ -134,8 +135,10 @@ impl Program {
     }
 
     /// The assembly of one function, which must be free of errors.
-    pub fn assembly_of(self, db: &Database, function: Function<'_>) -> Result<Vec<u8>, Failure> {
-        with_function_unit(db, function, |unit| unit.emit(FileKind::Assembly))
+    pub fn assembly_of(self, db: &Database, function: Function<'_>) -> Result<String, Failure> {
+        with_function_unit(db, function, |unit| {
+            Ok(String::from_utf8_lossy(&unit.emit(FileKind::Assembly)?).into_owned())
+        })
     }
 
     /// The LLVM IR of one function, which must be free of errors.
@@ -280,12 +283,10 @@ pub(crate) fn in_parallel<T: Send>(
     functions: &[Function<'_>],
     job: impl for<'db> Fn(&'db Database, Function<'db>) -> T + Sync,
 ) -> Vec<T> {
-    // A handle belongs to one clone of the database, so each worker looks its function up again.
-    let names: Vec<_> = functions.iter().map(|function| (function.root(db), function.symbol(db))).collect();
-    let jobs = names.into_iter().enumerate().par_bridge();
-    let mut results: Vec<_> = jobs
-        .map_with(db.clone(), |db, (index, (root, symbol))| (index, job(db, Function::new(db, root, symbol))))
-        .collect();
+    // A handle belongs to one clone of the database, so each worker makes its own.
+    let jobs = functions.iter().map(AsId::as_id).enumerate().par_bridge();
+    let mut results: Vec<_> =
+        jobs.map_with(db.clone(), |db, (index, id)| (index, job(db, Function::from_id(id)))).collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use lathe_base::Db;
-use lathe_compiler::{Phase, Program, Roots, Setup, Stage};
+use lathe_base::{Db, Function};
+use lathe_compiler::{Database, Failure, Phase, Program, Roots, Setup, Stage};
 
 use crate::cli::{BuildArgs, CheckArgs, Emit};
 use crate::error::{Error, Result};
@@ -14,7 +14,7 @@ use crate::toolchain::{self, Linked, Toolchain};
 use crate::{dep_info, interface};
 
 pub fn check(setup: &Setup, reporter: &Reporter<'_>, arguments: &CheckArgs) -> Result<()> {
-    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.target, None)?)?;
+    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.code.target, None)?)?;
     let job = |session: &Session<'_>| session.ask(Program::check);
     if arguments.watch { session.watch(job) } else { session.once(job) }
 }
@@ -26,7 +26,7 @@ pub fn build(setup: &Setup, reporter: &Reporter<'_>, arguments: &BuildArgs) -> R
     if is_binary && path == Path::new(STANDARD_STREAM) && reporter.console.is_terminal(&std::io::stdout()) {
         return Err(Error::Usage("this output is not text; redirect it, or name a file with `-o`".to_owned()));
     }
-    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.target, None)?)?;
+    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.code.target, None)?)?;
     let job = |session: &Session<'_>| {
         let bytes = match &arguments.function {
             Some(name) => produce_function(session, arguments.emit, name)?,
@@ -78,17 +78,25 @@ fn produce(session: &Session<'_>, emit: Emit, path: &Path) -> Result<Vec<u8>> {
 }
 
 fn produce_function(session: &Session<'_>, emit: Emit, name: &str) -> Result<Vec<u8>> {
+    let not_text = || Error::Usage("`--function` needs `--emit` with assembly or a stage of the IR".to_owned());
+    let print = function_text(emit).ok_or_else(not_text)?;
     session.ask(Program::check)?;
     let function = session.program.function_named(&session.db, name);
     let function = function.ok_or_else(|| Error::Message(format!("the program has no function `{name}`")))?;
-    match emit {
-        Emit::Asm => session.ask(|program, db| program.assembly_of(db, function)),
-        Emit::LlvmIr => session.ask(|program, db| program.llvm_ir_of(db, function)).map(String::into_bytes),
-        Emit::Loop | Emit::Cfg | Emit::Optimized | Emit::LlvmDialect => {
-            session.ask(|program, db| program.ir_of(db, &[function], stage(emit))).map(String::into_bytes)
-        }
-        _ => Err(Error::Usage("`--function` needs `--emit` with assembly or a stage of the IR".to_owned())),
-    }
+    session.ask(|program, db| print(program, db, function)).map(String::into_bytes)
+}
+
+/// What prints a single function as `emit` says, unless that needs a whole program.
+pub fn function_text(
+    emit: Emit,
+) -> Option<impl Fn(Program, &Database, Function<'_>) -> std::result::Result<String, Failure>> {
+    let is_text =
+        matches!(emit, Emit::Asm | Emit::LlvmIr | Emit::Loop | Emit::Cfg | Emit::Optimized | Emit::LlvmDialect);
+    is_text.then_some(move |program: Program, db: &Database, function: Function<'_>| match emit {
+        Emit::Asm => program.assembly_of(db, function),
+        Emit::LlvmIr => program.llvm_ir_of(db, function),
+        _ => program.ir_of(db, &[function], stage(emit)),
+    })
 }
 
 fn stage(emit: Emit) -> Stage {

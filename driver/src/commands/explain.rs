@@ -16,7 +16,7 @@ use crate::session::{Session, target};
 const FATES: [Fate; 4] = [Fate::Proved, Fate::Hoisted, Fate::Split, Fate::Kept];
 
 pub fn explain(setup: &Setup, reporter: &Reporter<'_>, arguments: &ExplainArgs) -> Result<()> {
-    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.target, None)?)?;
+    let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.code.target, None)?)?;
     let mut explanation = session.once(|session| session.ask(Program::explain))?;
     if let Some(name) = &arguments.function {
         explanation.checks.retain(|check| check.origin.function == *name);
@@ -72,12 +72,8 @@ fn to_text(db: &dyn Db, explanation: &Explanation, color: Color) -> String {
 fn function_text(db: &dyn Db, checks: &[CheckReport], loops: &[LoopReport], color: Color) -> String {
     let name = checks.first().map_or_else(|| &loops[0].origin.function, |check| &check.origin.function);
     let mut report = Diagnostic::note().with_message(format!("`{name}`: {}", tally(checks)));
-    let loop_lines = loops.iter().map(|LoopReport { origin, transform, applied, detail }| {
-        (origin, false, format!("{}{transform}: {detail}", if *applied { "" } else { "no " }))
-    });
-    let check_lines = checks.iter().map(|CheckReport { origin, kind, fate, reason, .. }| {
-        (origin, *fate == Fate::Kept, format!("{} check {}: {reason}", kind.keyword(), fate.name()))
-    });
+    let loop_lines = loops.iter().map(|report| (&report.origin, false, report.to_string()));
+    let check_lines = checks.iter().map(|check| (&check.origin, check.fate == Fate::Kept, check.to_string()));
     for (origin, stands_out, message) in loop_lines.chain(check_lines) {
         let Some(span) = origin.span else {
             report.notes.push(format!("{}: {message}", origin.place));

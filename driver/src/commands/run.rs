@@ -24,7 +24,7 @@ const PROGRAM: &str = "program";
 
 /// Returns the program's exit code, if it returns at all.
 pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Result<u8> {
-    let named = &arguments.compile.target;
+    let named = &arguments.compile.code.target;
     let is_native = Architecture::of(&target(named, None)?.triple) == Architecture::host();
     let target = target(named, is_native.then_some("native"))?;
     let toolchain = Toolchain::of(&target)?;

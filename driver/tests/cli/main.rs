@@ -1,9 +1,11 @@
 //! The `lathe` binary as users run it: with real files, processes and signals.
 
 mod cache;
+mod client;
 mod failures;
 mod files;
 mod libraries;
+mod lsp;
 mod watch;
 
 use std::fs;

@@ -92,6 +92,13 @@ pub fn token_at(source: &str, line: u32, column: u32) -> Range<u32> {
     found
 }
 
+/// The line and column at which MLIR finds the token of `source` that starts at `offset`.
+pub fn point_of(source: &str, offset: usize) -> (u32, u32) {
+    let words = tokens(source).take_while(|(token, _)| token.start <= offset).filter(|&(_, starts_word)| starts_word);
+    let (index, (first, _)) = words.enumerate().last().expect("the first token starts a word");
+    (FIRST_LINE + index as u32, (offset - first.start) as u32 + 1)
+}
+
 /// The first token of each word of an item.
 #[salsa::tracked(returns(deref))]
 pub fn word_starts<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Vec<Range<u32>> {

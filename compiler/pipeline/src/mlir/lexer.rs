@@ -105,6 +105,10 @@ impl<'t> Iterator for Lexer<'t> {
                 self.skip_string();
                 Kind::Name
             }
+            (b'%' | b'^', next) if !next.is_ascii_digit() => {
+                self.advance_while(|byte| continues_word(byte) || byte == b'-');
+                Kind::Name
+            }
             (b'@' | b'#' | b'!' | b'%' | b'^', _) => {
                 self.advance_while(continues_word);
                 Kind::Name

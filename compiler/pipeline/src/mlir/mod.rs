@@ -3,15 +3,21 @@
 //! A lexer splits the file into items, and MLIR parses each on its own, together with the aliases, globals and
 //! signatures that it names. So an edit costs one item, and each broken item has an error of its own.
 
+mod bindings;
+mod editor;
 mod item;
 mod lexer;
 mod split;
 
 pub use lexer::{MAX_NESTING, too_deep};
 
-use lathe_base::{CType, Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Parameter, Scalar, SourceFile, Span};
+use lathe_base::{
+    CType, Completion, Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Meaning, Parameter, Scalar, SourceFile,
+    Span, Symbol,
+};
 use lathe_ir::{Context, Message, Module, Severity, Type};
 
+use editor::Cursor;
 use item::{FIRST_LINE, ItemId, TooDeep, interface, module_text, source, token_at, word_starts};
 use split::{Entry, Outline};
 
@@ -87,6 +93,22 @@ impl FrontEnd for Mlir {
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
         let functions = self.functions(db, root).into_iter().filter(|function| name_of(function.symbol(db)) != "main");
         functions.filter_map(|function| export(db, function).clone()).collect()
+    }
+
+    fn symbols<'db>(&self, db: &'db dyn Db, _: SourceFile, file: SourceFile) -> Vec<Symbol<'db>> {
+        editor::symbols(db, file)
+    }
+
+    fn meaning(&self, db: &dyn Db, _: SourceFile, at: Span) -> Option<Meaning> {
+        Cursor::new(db, at)?.meaning()
+    }
+
+    fn references(&self, db: &dyn Db, _: SourceFile, at: Span) -> Vec<Span> {
+        Cursor::new(db, at).map(|cursor| cursor.references()).unwrap_or_default()
+    }
+
+    fn completions(&self, db: &dyn Db, _: SourceFile, at: Span) -> Vec<Completion> {
+        Cursor::new(db, at).map(|cursor| cursor.completions()).unwrap_or_default()
     }
 }
 
