@@ -1,6 +1,8 @@
 //! How long builds take, beside rustc and upstream MLIR's tools: `cargo bench --bench builds [-- PART...]`.
 //!
-//! The parts are `cold`, `mlir`, `kernels`, `edits`, `scaling` and `opt`. All times are wall times.
+//! The parts are `cold`, `mlir`, `kernels`, `edits`, `keystroke`, `scaling`, `server` and `opt`. Times are wall times.
+
+mod editor;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -9,6 +11,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use lathe_benches::{best_of, generate, geometric_mean, is_picked, kernels, lathe, llvm_tool, measure};
+
+use editor::Editor;
 
 const FUNCTIONS: usize = 1000;
 
@@ -36,7 +40,9 @@ fn main() {
         ("mlir", Bench::cold_mlir),
         ("kernels", Bench::kernels),
         ("edits", Bench::edits),
+        ("keystroke", Bench::keystroke),
         ("scaling", Bench::scaling),
+        ("server", Bench::server_memory),
         ("opt", Bench::opt),
     ];
     parts.into_iter().filter(|(name, _)| is_picked(name)).for_each(|(_, part)| part(&bench));
@@ -166,6 +172,51 @@ impl Bench {
         });
         watcher.kill().and_then(|()| watcher.wait()).unwrap();
         best
+    }
+
+    /// The median time from a keystroke to diagnostics. Every other one breaks the function.
+    fn keystroke(&self) {
+        let (count, marker) = (10 * FUNCTIONS, generate::marker(5 * FUNCTIONS));
+        let median = |server: &mut Command, name, text| {
+            let (mut editor, broken) = (Editor::open(server, name, text), format!("{marker}?"));
+            let mut keystroke = |round: usize| {
+                let breaks = round.is_multiple_of(2);
+                let (time, errors) =
+                    if breaks { editor.replace(&marker, &broken) } else { editor.replace(&broken, &marker) };
+                assert_eq!(errors > 0, breaks, "{name}, round {round}");
+                time
+            };
+            let mut times: Vec<_> = (0..21).map(&mut keystroke).collect();
+            times.sort();
+            times[times.len() / 2]
+        };
+        let peer = median(&mut llvm_tool("mlir-lsp-server"), "many.mlir", generate::mlir(count));
+        for (name, text) in [("many.mlir", generate::mlir(count)), ("many.rs", generate::rust(count))] {
+            let work = format!("keystroke in {name}, against mlir-lsp-server");
+            row(&work, median(&mut self.lathe("lsp"), name, text), peer, 5.0);
+        }
+    }
+
+    /// 5,000 edits that never repeat, to bodies and to names, each with hints and assembly.
+    fn server_memory(&self) {
+        let marker = generate::marker(50);
+        for (name, text) in [("many.mlir", generate::mlir(100)), ("many.rs", generate::rust(100))] {
+            let mut editor = Editor::open(&mut self.lathe("lsp"), name, text);
+            let (mut constant, mut function, mut sizes) = (marker.clone(), "step50(".to_owned(), Vec::new());
+            for edit in 1..=5000 {
+                let (old, new) = match edit % 4 {
+                    0 => (&mut function, format!("renamed{edit}(")),
+                    _ => (&mut constant, (8_000_000 + edit).to_string()),
+                };
+                editor.replace(old, &new);
+                *old = new;
+                editor.look_at(&constant);
+                if edit % 1000 == 0 {
+                    sizes.push(editor.resident_megabytes());
+                }
+            }
+            println!("the server on {name}, after each 1,000 edits: {sizes:?} MB");
+        }
     }
 
     fn scaling(&self) {

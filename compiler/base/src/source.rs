@@ -152,12 +152,12 @@ fn decoded(db: &dyn Db, file: SourceFile) -> Result<String, ReadError> {
         ReadError::NotUtf8 { line }
     })?;
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.to_owned() })
+    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n") } else { text.to_owned() })
 }
 
 #[salsa::tracked(returns(deref))]
 fn line_starts(db: &dyn Db, file: SourceFile) -> Vec<u32> {
-    let after_newlines = file.text(db).match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+    let after_newlines = memchr::memchr_iter(b'\n', file.text(db).as_bytes()).map(|offset| offset as u32 + 1);
     [0].into_iter().chain(after_newlines).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod client;
+mod docs;
 mod failures;
 mod files;
 mod libraries;

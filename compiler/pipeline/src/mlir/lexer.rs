@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use memchr::memmem::Finder;
+use memchr::{memchr, memchr3};
+
 /// The kinds of token that splitting tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -54,6 +57,29 @@ impl<'t> Lexer<'t> {
     /// The next token, without taking it.
     pub fn peek(&self) -> Option<Token<'t>> {
         self.clone().next()
+    }
+
+    /// Goes on to the brace that closes the one just taken, much faster than by tokens. Stays if there is none, or if
+    /// `stop` comes first.
+    pub fn skip_to_closing_brace(&mut self, stop: &Finder<'_>) {
+        let limit = self.at + stop.find(&self.text.as_bytes()[self.at..]).unwrap_or(self.text.len() - self.at);
+        let (mut ahead, mut depth) = (Self { text: &self.text[..limit], at: self.at }, 0);
+        let mut next_slash = 0;
+        loop {
+            let bytes = ahead.text.as_bytes();
+            if next_slash <= ahead.at {
+                next_slash = memchr(b'/', &bytes[ahead.at..]).map_or(limit, |distance| ahead.at + distance);
+            }
+            let before_slash = &bytes[ahead.at..next_slash];
+            ahead.at += memchr3(b'{', b'}', b'"', before_slash).unwrap_or(before_slash.len());
+            match ahead.next().map(|token| token.text) {
+                None => return,
+                Some("{") => depth += 1,
+                Some("}") if depth == 0 => return self.at = ahead.at - 1,
+                Some("}") => depth -= 1,
+                Some(_) => {}
+            }
+        }
     }
 
     fn byte(&self, ahead: usize) -> u8 {

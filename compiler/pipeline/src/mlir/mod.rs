@@ -11,11 +11,14 @@ mod split;
 
 pub use lexer::{MAX_NESTING, too_deep};
 
+use std::sync::LazyLock;
+
 use lathe_base::{
     CType, Completion, Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Meaning, Parameter, Scalar, SourceFile,
     Span, Symbol,
 };
 use lathe_ir::{Context, Message, Module, Severity, Type};
+use rustc_hash::FxHashSet;
 
 use editor::Cursor;
 use item::{FIRST_LINE, ItemId, TooDeep, interface, module_text, source, token_at, word_starts};
@@ -37,8 +40,7 @@ pub struct Mlir;
 
 impl FrontEnd for Mlir {
     fn functions<'db>(&self, db: &'db dyn Db, root: SourceFile) -> Vec<Function<'db>> {
-        let definitions = outline(db, root).entries.iter().filter(|entry| entry.is_definition);
-        definitions.map(|entry| Function::new(db, root, symbol_of(db, root, &entry.key[1..]))).collect()
+        functions(db, root).to_vec()
     }
 
     fn resolve<'db>(&self, db: &'db dyn Db, root: SourceFile, symbol: &str) -> Option<Function<'db>> {
@@ -117,6 +119,18 @@ fn outline(db: &dyn Db, file: SourceFile) -> Outline {
     Outline::of(file.text(db))
 }
 
+/// The names of the functions, which most edits leave as they are.
+#[salsa::tracked(returns(deref))]
+fn defined_names(db: &dyn Db, file: SourceFile) -> Vec<String> {
+    let definitions = outline(db, file).entries.iter().filter(|entry| entry.is_definition);
+    definitions.map(|entry| entry.key[1..].to_owned()).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn functions(db: &dyn Db, file: SourceFile) -> Vec<Function<'_>> {
+    defined_names(db, file).iter().map(|name| Function::new(db, file, symbol_of(db, file, name))).collect()
+}
+
 #[salsa::tracked(returns(copy))]
 fn is_definition<'db>(db: &'db dyn Db, item: ItemId<'db>) -> bool {
     outline(db, item.file(db)).get(item.key(db)).is_some_and(|entry| entry.is_definition)
@@ -153,7 +167,8 @@ fn name_of(symbol: &str) -> &str {
 }
 
 fn is_reserved(name: &str) -> bool {
-    RESERVED.split(' ').any(|reserved| reserved == name)
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split(' ').collect());
+    NAMES.contains(name)
 }
 
 /// C's `main`, which calls the file's. An integer result is the exit code.

@@ -4,13 +4,19 @@
 //! `!name =`, `dialect.op` or `"dialect.op"(`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Brackets, Kind, Lexer, Token, symbol_name};
 
 /// The key of the `{-# ... #-}` section, which holds the data of `dense_resource` attributes.
 pub const RESOURCES: &str = "{-#";
+
+const FUNCTION: &str = "func.func";
+
+static NEXT_FUNCTION: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(FUNCTION));
 
 /// Where an item is, and what others call it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -161,6 +167,9 @@ impl<'t> Splitter<'t> {
                 return last;
             }
             visit((token, brackets.depth()));
+            if first.text == FUNCTION && opens_body(token, brackets.depth(), last.text) {
+                self.lexer.skip_to_closing_brace(&NEXT_FUNCTION);
+            }
             brackets.pass(token);
             last = token;
         }
@@ -187,7 +196,7 @@ impl<'t> Splitter<'t> {
 
     /// Functions do not nest, so one that lacks a closing bracket spoils no other.
     fn recovers(&self, first: Token<'t>, token: Token<'t>) -> bool {
-        token.text == "func.func" && first.text == "func.func"
+        token.text == FUNCTION && first.text == FUNCTION
     }
 
     fn starts_line(&self, token: Token<'t>) -> bool {
