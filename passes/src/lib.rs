@@ -11,7 +11,9 @@ pub mod lower;
 mod registry;
 mod remarks;
 pub mod rewrite;
+mod rotate;
 mod settings;
+pub mod simplify;
 
 pub use registry::{Failure, Pass, PassContext, Registry, Run, Stage};
 pub use remarks::{Fate, Remark};

@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings, inline, lower};
+use crate::{Remark, Settings, inline, lower, rotate, simplify};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -84,12 +84,17 @@ impl Step {
 const PASSES: &[Pass] = &[
     Pass { name: "inline", summary: "Replace calls by the bodies of their callees", run: Run::Module(inline::inline) },
     Pass { name: "loop-to-cfg", summary: "Lower `loop` ops to `cf` branches", run: Run::Function(lower::loop_to_cfg) },
+    Pass { name: "simplify", summary: "Fold, share, hoist and remove ops", run: Run::Function(simplify::run) },
+    Pass { name: "rotate-loops", summary: "Move exit tests to the bottom", run: Run::Function(rotate::rotate_loops) },
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
 ];
 
 const STEPS: &[Step] = &[
     Step::optimizing(Stage::Loop, "inline"),
+    Step::optimizing(Stage::Cfg, "simplify"),
     Step::always(Stage::Cfg, "loop-to-cfg"),
+    Step::optimizing(Stage::Optimized, "rotate-loops"),
+    Step::optimizing(Stage::Optimized, "simplify"),
     Step::always(Stage::Llvm, "lower-to-llvm"),
 ];
 

@@ -54,6 +54,24 @@ pub struct Pattern {
     pub rewrite: for<'ir> fn(Op<'ir>, &mut Rewriter<'_, 'ir>) -> Result<(), Refusal>,
 }
 
+/// A pattern that needs more than the op, such as an analysis.
+pub trait Rewrite<'ir> {
+    /// The transform's name in remarks.
+    fn name(&self) -> &'static str;
+    /// Rewrites the op, or refuses and changes nothing.
+    fn rewrite(&self, op: Op<'ir>, rewriter: &mut Rewriter<'_, 'ir>) -> Result<(), Refusal>;
+}
+
+impl<'ir> Rewrite<'ir> for Pattern {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn rewrite(&self, op: Op<'ir>, rewriter: &mut Rewriter<'_, 'ir>) -> Result<(), Refusal> {
+        (self.rewrite)(op, rewriter)
+    }
+}
+
 /// Changes IR for a pattern, and keeps the list of ops that are still to be looked at.
 pub struct Rewriter<'a, 'ir> {
     /// The target and options.
@@ -107,9 +125,14 @@ impl<'ir> Rewriter<'_, 'ir> {
 /// # Panics
 /// If a pattern refuses after it has changed the IR, or if the patterns undo each other for ever.
 pub fn apply_patterns(root: Op, patterns: &[Pattern], context: &mut PassContext) {
+    let patterns: Vec<_> = patterns.iter().map(|pattern| pattern as &dyn Rewrite).collect();
+    apply_rewrites(root.walk().split_off(1), &patterns, context)
+}
+
+/// Like [`apply_patterns`], but starts from just `ops`, in their order.
+pub fn apply_rewrites<'ir>(ops: Vec<Op<'ir>>, patterns: &[&dyn Rewrite<'ir>], context: &mut PassContext) {
     /// Far above what a set of patterns that ends needs.
     const REWRITES_PER_OP: usize = 1000;
-    let ops = root.walk().split_off(1);
     let mut rewrites_left = REWRITES_PER_OP * (ops.len() + 1);
     let (worklist, listed) = (ops.iter().copied().collect(), ops.into_iter().collect());
     let mut rewriter = Rewriter { settings: context.settings, remarks: &mut context.remarks, worklist, listed };
@@ -124,16 +147,16 @@ pub fn apply_patterns(root: Op, patterns: &[Pattern], context: &mut PassContext)
             continue;
         }
         for pattern in patterns {
-            let edits = root.ir().edits();
-            let Err(refusal) = (pattern.rewrite)(op, &mut rewriter) else {
+            let edits = op.ir().edits();
+            let Err(refusal) = pattern.rewrite(op, &mut rewriter) else {
                 rewrites_left -= 1;
-                assert!(rewrites_left > 0, "the pattern `{}` never stops applying", pattern.name);
+                assert!(rewrites_left > 0, "the pattern `{}` never stops applying", pattern.name());
                 rewriter.revisit(op);
                 break;
             };
-            assert!(root.ir().edits() == edits, "the pattern `{}` changed the IR and then refused", pattern.name);
+            assert!(op.ir().edits() == edits, "the pattern `{}` changed the IR and then refused", pattern.name());
             if let Refusal::Because(reason) = refusal {
-                refusals.push((op, pattern.name, reason));
+                refusals.push((op, pattern.name(), reason));
             }
         }
     }

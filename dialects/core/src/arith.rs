@@ -156,24 +156,27 @@ fn comparison<'ir>(b: Builder<'ir>, name: &str, predicate: i64, operands: [Value
     b.create(NewOp { operands: &operands, results: &results, attrs: &attrs, ..NewOp::named(name) }).result(0)
 }
 
+const FLAGS: &str = "overflowFlags";
+const MAY_WRAP: &str = "#arith.overflow<none>";
+
 /// Promises that an `arith` addition, subtraction, multiplication or left shift does not wrap when read as `sign`:
 /// `nsw` or `nuw`. Other ops are left alone.
 pub fn promise_no_wrap(op: Op, sign: Sign) {
-    if !matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli" | "arith.shli") {
-        return;
+    if matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli" | "arith.shli") {
+        let alone = op.ir().fixed_attr(if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" });
+        let has_other = promises_no_wrap(op) && op.attr(FLAGS) != Some(alone);
+        op.set_attr(FLAGS, if has_other { op.ir().fixed_attr("#arith.overflow<nsw, nuw>") } else { alone })
     }
-    let before = op.attr("overflowFlags").map(|flags| flags.to_string()).unwrap_or_default();
-    let flags = match sign {
-        Sign::Signed if !before.contains("nuw") => "nsw",
-        Sign::Unsigned if !before.contains("nsw") => "nuw",
-        _ => "nsw, nuw",
-    };
-    op.set_attr("overflowFlags", op.ir().parse_attr(&format!("#arith.overflow<{flags}>")).expect("the flags are valid"))
+}
+
+/// Whether an `arith` op has an `nsw` or `nuw`, which may hold only where the op stands.
+pub fn promises_no_wrap(op: Op) -> bool {
+    op.name().starts_with("arith.") && op.attr(FLAGS).is_some_and(|flags| flags != op.ir().fixed_attr(MAY_WRAP))
 }
 
 /// Takes back what [`promise_no_wrap`] promised, for an op that moves to where the promise may not hold.
 pub fn allow_wrap(op: Op) {
-    if op.name().starts_with("arith.") && op.attr("overflowFlags").is_some() {
-        op.set_attr("overflowFlags", op.ir().parse_attr("#arith.overflow<none>").expect("the flags are valid"))
+    if promises_no_wrap(op) {
+        op.set_attr(FLAGS, op.ir().fixed_attr(MAY_WRAP))
     }
 }

@@ -23,6 +23,9 @@ impl Hint {
     /// Every hint.
     pub const ALL: [Self; 5] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated];
 
+    /// The hints that describe a loop.
+    pub const OF_LOOPS: [Self; 4] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Rotated];
+
     /// The name of the attribute.
     pub fn name(self) -> &'static str {
         match self {

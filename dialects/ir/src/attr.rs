@@ -89,6 +89,19 @@ impl Ir {
         self.context().finish(Attr::try_wrap(raw, self))
     }
 
+    /// An attribute that the compiler itself spells out. A context reads each text once. Panics if it is malformed.
+    #[track_caller]
+    pub fn fixed_attr(&self, text: &str) -> Attr<'_> {
+        let read = || self.parse_attr(text).unwrap_or_else(|_| panic!("`{text}` is not an attribute")).raw();
+        Attr::wrap(self.context().remembered(text, read), self)
+    }
+
+    /// Like [`Self::fixed_attr`], for a type.
+    #[track_caller]
+    pub fn fixed_type(&self, text: &str) -> Type<'_> {
+        self.fixed_attr(text).as_type().unwrap_or_else(|| panic!("`{text}` is not a type"))
+    }
+
     pub(crate) fn named(&self, entries: &[(&str, Attr)]) -> Vec<MlirNamedAttribute> {
         let name = |name| unsafe { mlirIdentifierGet(self.context().raw(), ffi::lend(name)) };
         entries

@@ -79,6 +79,22 @@ impl<'ir> Block<'ir> {
         Value::wrap(unsafe { mlirBlockAddArgument(ir.own(self), ir.adopt(ty), self.parent().location().raw()) }, ir)
     }
 
+    /// Appends an argument, for which every branch to the block passes `value`.
+    pub fn add_passed_argument(self, value: Value<'ir>) -> Value<'ir> {
+        let (mut seen, mut edges) = (rustc_hash::FxHashSet::default(), Vec::new());
+        for branch in self.predecessors().into_iter().filter(|&from| seen.insert(from)).map(Block::terminator) {
+            for at in (0..branch.successor_count()).filter(|&at| branch.successor(at) == self) {
+                let passed = branch.successor_operands(at).expect("the branch passes its operands on");
+                edges.push((branch, at, self.ir().own_all(&[passed, vec![value]].concat())));
+            }
+        }
+        for (branch, at, values) in edges {
+            // SAFETY: the branch was well formed above, and only lists of successor operands have changed since.
+            unsafe { ffi::latheOpSetSuccessorOperands(branch.raw(), at as isize, values.len() as isize, values.as_ptr()) }
+        }
+        self.add_argument(value.ty())
+    }
+
     /// The blocks that this one branches to, once for each edge.
     pub fn successors(self) -> Vec<Self> {
         self.last().map(Op::successors).unwrap_or_default()

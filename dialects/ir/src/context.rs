@@ -24,6 +24,7 @@ struct Inner {
     types: FxHashMap<&'static str, ffi::Opaque>,
     messages: Rc<RefCell<Vec<Message>>>,
     pipelines: RefCell<FxHashMap<String, MlirPassManager>>,
+    fixed_attrs: RefCell<FxHashMap<String, MlirAttribute>>,
     index_bits: Cell<u32>,
 }
 
@@ -138,7 +139,7 @@ impl Context {
             true
         });
         let (dialects, pipelines, index_bits) = (dialects.to_vec(), RefCell::default(), Cell::new(64));
-        let inner = Rc::new(Inner { mlir, dialects, ops, types, messages, pipelines, index_bits });
+        let inner = Rc::new(Inner { mlir, dialects, ops, types, messages, pipelines, fixed_attrs: RefCell::default(), index_bits });
         CONTEXTS.with_borrow_mut(|all| {
             all.retain(|context| context.strong_count() > 0);
             all.push(Rc::downgrade(&inner));
@@ -191,6 +192,15 @@ impl Context {
 
     pub(crate) fn type_definition(&self, definition: &TypeDefinition) -> ffi::Opaque {
         *self.0.types.get(definition.name).unwrap_or_else(|| panic!("the type `{}` is not registered", definition.name))
+    }
+
+    pub(crate) fn remembered(&self, text: &str, read: impl FnOnce() -> MlirAttribute) -> MlirAttribute {
+        let known = self.0.fixed_attrs.borrow().get(text).copied();
+        known.unwrap_or_else(|| {
+            let attr = read();
+            self.0.fixed_attrs.borrow_mut().insert(text.to_owned(), attr);
+            attr
+        })
     }
 
     /// Ends a call into MLIR that may have run hooks, and returns what it reported if it failed.

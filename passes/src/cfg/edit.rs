@@ -3,7 +3,8 @@
 use std::iter::successors;
 
 use lathe_dialects::interfaces::is_jump;
-use lathe_ir::{Block, Op, Region};
+use lathe_dialects::loops::types_of;
+use lathe_ir::{Block, Builder, Mapping, Op, Region};
 use rustc_hash::FxHashSet;
 
 use crate::rewrite::replace_all;
@@ -15,6 +16,22 @@ pub fn split_after(op: Op<'_>) -> Block<'_> {
         moved.move_to_end(rest);
     }
     rest
+}
+
+/// Copies `blocks`, each of which must come after those of them that dominate it, to stand behind `after`. Edges
+/// between them join the copies, and other edges keep their targets.
+pub fn copy_blocks<'ir>(blocks: &[Block<'ir>], mut after: Block<'ir>, mapping: &mut Mapping<'ir>) -> Vec<Block<'ir>> {
+    for &block in blocks {
+        after = after.insert_after(&types_of(&block.arguments()));
+        mapping.map_block(block, after);
+        mapping.map_all(&block.arguments(), &after.arguments());
+    }
+    let copy = |&block: &Block<'ir>| {
+        let copy = mapping.block(block);
+        block.ops().into_iter().for_each(|op| _ = Builder::at_end(copy).copy(op, mapping));
+        copy
+    };
+    blocks.iter().map(copy).collect()
 }
 
 /// Erases the blocks that no path from the entry reaches.

@@ -1,12 +1,17 @@
 //! Control-flow graphs of `cf` and `llvm` branches: their analysis, and the edits that passes share.
 
+mod canonical;
+mod closure;
+mod edge;
 mod edit;
 
 use lathe_ir::{Block, Region};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::graph::{Graph, LoopId, Node};
-pub use edit::{merge_into_predecessor, remove_unreachable_blocks, split_after};
+pub use canonical::{CanonicalLoop, CanonicalLoops, canonical_loops};
+pub use edge::{Edge, edges_between, edges_into, split_edges};
+pub use edit::{copy_blocks, merge_into_predecessor, remove_unreachable_blocks, split_after};
 
 /// The blocks of a region as a [`Graph`], as they were when it was made.
 pub struct Cfg<'ir> {
@@ -33,6 +38,35 @@ impl<'ir> Cfg<'ir> {
     /// The node of a block, unless the block is newer than the analysis or in another region.
     pub fn node(&self, block: Block<'ir>) -> Option<Node> {
         self.nodes.get(&block).copied()
+    }
+
+    /// The number of nodes, reachable or not.
+    pub fn node_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The reachable blocks with an edge to `node`, each once.
+    pub fn predecessors(&self, node: Node) -> Vec<Block<'ir>> {
+        self.graph.predecessors(node).chunk_by(|a, b| a == b).map(|same| self.blocks[same[0]]).collect()
+    }
+
+    /// For each node, those that it dominates directly, in reverse postorder.
+    pub fn dominator_children(&self) -> Vec<Vec<Node>> {
+        let mut children = vec![Vec::new(); self.blocks.len()];
+        for &node in self.graph.order() {
+            self.graph.idom(node).into_iter().for_each(|idom| children[idom].push(node));
+        }
+        children
+    }
+
+    /// The header of a loop.
+    pub fn header(&self, id: LoopId) -> Block<'ir> {
+        self.blocks[self.graph.loops()[id].header]
+    }
+
+    /// Whether `block` was in the loop, or in one inside it.
+    pub fn contains(&self, id: LoopId, block: Block<'ir>) -> bool {
+        self.node(block).is_some_and(|node| self.graph.contains(id, node))
     }
 
     /// The blocks of a loop, each after those that dominate it.

@@ -5,7 +5,6 @@ use lathe_dialects::interfaces::branch_condition;
 use lathe_dialects::mem::{Load, Row, SetRow, Stack, Store};
 use lathe_ir::{Attr, Block, Builder, Op, Region};
 
-use super::symbols::attribute;
 use crate::cfg::Cfg;
 
 /// The attribute that lists the parallel loops around an access.
@@ -20,7 +19,7 @@ pub fn annotate_loops(body: Region) {
         return;
     }
     let (cfg, b) = (Cfg::new(body), Builder::at_start(body.entry()));
-    let leave_alone = attribute(b, &format!("#llvm.loop_annotation<{LEAVE_ALONE}>"));
+    let leave_alone = b.ir().fixed_attr(&format!("#llvm.loop_annotation<{LEAVE_ALONE}>"));
     for (id, found) in cfg.graph.loops().iter().enumerate() {
         let back_edges: Vec<_> = found.latches.iter().map(|&latch| cfg.block(latch).terminator()).collect();
         // The hints of a branch that is also in an inner loop may be that loop's.
@@ -45,7 +44,8 @@ fn group_accesses<'ir>(b: Builder<'ir>, blocks: &[Block<'ir>]) -> Option<Attr<'i
         return None;
     }
     let group = "#llvm.access_group<id = distinct[0]<>>";
-    let pair = attribute(b, &format!("[{group}, #llvm.loop_annotation<parallelAccesses = {group}>]")).as_array()?;
+    // Each reading makes a group that differs from all others.
+    let pair = b.ir().parse_attr(&format!("[{group}, #llvm.loop_annotation<parallelAccesses = {group}>]")).ok()?.as_array()?;
     for op in ops.into_iter().filter(|op| op.is::<Load>() || op.is::<Store>() || op.is::<Row>() || op.is::<SetRow>()) {
         let outer = op.attr(ACCESS_GROUPS).and_then(Attr::as_array).unwrap_or_default();
         op.set_attr(ACCESS_GROUPS, b.ir().array_attr(&[&outer[..], &pair[..1]].concat()));

@@ -67,7 +67,7 @@ fn checked<'ir>(
         (_, Sign::Unsigned) => "llvm.intr.umul.with.overflow",
     };
     let ir = b.ir();
-    let pair_type = ir.parse_type(&format!("!llvm.struct<({}, i1)>", lhs.ty())).expect("the type is well written");
+    let pair_type = ir.fixed_type(&format!("!llvm.struct<({}, i1)>", lhs.ty()));
     let pair = b.value(name, &[lhs, rhs], pair_type);
     let part = |at, ty| {
         let attrs = &[("position", ir.i64_array_attr(&[at]))];

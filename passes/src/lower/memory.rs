@@ -13,7 +13,7 @@ use lathe_dialects::{Arith, BinaryOp, Sign};
 use lathe_ir::{Attr, Block, Builder, NewOp, Op, Type, Value};
 
 use super::annotations::ACCESS_GROUPS;
-use super::symbols::{Symbols, attribute, bytes_type, element_address};
+use super::symbols::{Symbols, bytes_type, element_address};
 
 /// Lowers the ops that touch or name memory.
 pub struct Memory<'ir> {
@@ -25,7 +25,7 @@ impl<'ir> Memory<'ir> {
     pub fn new(b: Builder<'ir>) -> Self {
         let tag = |name: &str| {
             let ty = format!(r#"<id = "{name}", members = {{<#llvm.tbaa_root<id = "lathe">, 0>}}>"#);
-            attribute(b, &format!("[#llvm.tbaa_tag<base_type = {ty}, access_type = {ty}, offset = 0>]"))
+            b.ir().fixed_attr(&format!("[#llvm.tbaa_tag<base_type = {ty}, access_type = {ty}, offset = 0>]"))
         };
         Self { element_tag: tag("element"), header_tag: tag("header") }
     }

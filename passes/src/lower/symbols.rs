@@ -15,14 +15,9 @@ pub struct Symbols<'ir> {
     data: FxHashMap<(Attr<'ir>, u64), String>,
 }
 
-/// Reads an attribute that the compiler wrote.
-pub fn attribute<'ir>(b: Builder<'ir>, text: &str) -> Attr<'ir> {
-    b.ir().parse_attr(text).expect("the attribute is well written")
-}
-
 /// The type of `size` bytes.
 pub fn bytes_type(b: Builder<'_>, size: u64) -> Type<'_> {
-    b.ir().parse_type(&format!("!llvm.array<{size} x i8>")).expect("the type is well written")
+    b.ir().fixed_type(&format!("!llvm.array<{size} x i8>"))
 }
 
 /// The address of element `index` of an array of `element` at `base`, which must be within the same allocation.
@@ -119,7 +114,7 @@ impl<'ir> Symbols<'ir> {
         let attrs = [
             ("sym_name", ir.string_attr(name)),
             ("global_type", ir.type_attr(ty)),
-            ("linkage", attribute(b, &format!("#llvm.linkage<{linkage}>"))),
+            ("linkage", ir.fixed_attr(&format!("#llvm.linkage<{linkage}>"))),
         ];
         let global = b.create(NewOp { attrs: &attrs, regions: 1, ..NewOp::named("llvm.mlir.global") });
         self.known.insert(name.to_owned(), global);
