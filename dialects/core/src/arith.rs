@@ -163,7 +163,8 @@ const MAY_WRAP: &str = "#arith.overflow<none>";
 /// `nsw` or `nuw`. Other ops are left alone.
 pub fn promise_no_wrap(op: Op, sign: Sign) {
     if matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli" | "arith.shli") {
-        let alone = op.ir().fixed_attr(if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" });
+        let alone =
+            op.ir().fixed_attr(if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" });
         let has_other = promises_no_wrap(op) && op.attr(FLAGS) != Some(alone);
         op.set_attr(FLAGS, if has_other { op.ir().fixed_attr("#arith.overflow<nsw, nuw>") } else { alone })
     }

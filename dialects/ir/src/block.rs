@@ -90,7 +90,9 @@ impl<'ir> Block<'ir> {
         }
         for (branch, at, values) in edges {
             // SAFETY: the branch was well formed above, and only lists of successor operands have changed since.
-            unsafe { ffi::latheOpSetSuccessorOperands(branch.raw(), at as isize, values.len() as isize, values.as_ptr()) }
+            unsafe {
+                ffi::latheOpSetSuccessorOperands(branch.raw(), at as isize, values.len() as isize, values.as_ptr())
+            }
         }
         self.add_argument(value.ty())
     }

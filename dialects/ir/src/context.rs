@@ -139,7 +139,16 @@ impl Context {
             true
         });
         let (dialects, pipelines, index_bits) = (dialects.to_vec(), RefCell::default(), Cell::new(64));
-        let inner = Rc::new(Inner { mlir, dialects, ops, types, messages, pipelines, fixed_attrs: RefCell::default(), index_bits });
+        let inner = Rc::new(Inner {
+            mlir,
+            dialects,
+            ops,
+            types,
+            messages,
+            pipelines,
+            fixed_attrs: RefCell::default(),
+            index_bits,
+        });
         CONTEXTS.with_borrow_mut(|all| {
             all.retain(|context| context.strong_count() > 0);
             all.push(Rc::downgrade(&inner));

@@ -40,7 +40,9 @@ pub fn canonical_loops(region: Region<'_>) -> CanonicalLoops<'_> {
     if dedicate_exits(&cfg) {
         cfg = Cfg::new(region);
     }
-    if (0..cfg.graph.loops().len()).fold(false, |changed, id| add_preheader(&cfg, id) | merge_latches(&cfg, id) | changed) {
+    if (0..cfg.graph.loops().len())
+        .fold(false, |changed, id| add_preheader(&cfg, id) | merge_latches(&cfg, id) | changed)
+    {
         cfg = Cfg::new(region);
     }
     let is_closed = close_loops(&cfg);
@@ -61,7 +63,11 @@ fn describe<'ir>(cfg: &Cfg<'ir>, id: LoopId) -> Option<CanonicalLoop<'ir>> {
 fn edges_from<'ir>(cfg: &Cfg<'ir>, node: Node, selects: impl Fn(Node) -> bool) -> Vec<Edge<'ir>> {
     let mut sources = cfg.graph.predecessors(node).to_vec();
     sources.dedup();
-    sources.into_iter().filter(|&from| selects(from)).flat_map(|from| edges_between(cfg.block(from), cfg.block(node))).collect()
+    sources
+        .into_iter()
+        .filter(|&from| selects(from))
+        .flat_map(|from| edges_between(cfg.block(from), cfg.block(node)))
+        .collect()
 }
 
 fn try_split<'ir>(edges: &[Edge<'ir>]) -> Option<Block<'ir>> {
@@ -87,7 +93,12 @@ fn dedicate_exits(cfg: &Cfg) -> bool {
 
 fn add_preheader(cfg: &Cfg, id: LoopId) -> bool {
     let entries = edges_from(cfg, cfg.graph.loops()[id].header, |from| !cfg.graph.contains(id, from));
-    !matches!(entries[..], [only] if is_jump(only.branch)) && try_split(&entries).is_some()
+    match entries[..] {
+        [only] if is_jump(only.branch) || !only.can_be_split() => return false,
+        [only] => _ = only.split(),
+        _ => return try_split(&entries).is_some(),
+    }
+    true
 }
 
 fn merge_latches(cfg: &Cfg, id: LoopId) -> bool {

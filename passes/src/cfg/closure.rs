@@ -57,9 +57,12 @@ impl<'ir> Closure<'_, 'ir> {
             return true;
         }
         let holders = self.holders(home, id, exits, &outside);
-        let edges = |node| cfg.predecessors(node).into_iter().flat_map(move |from| edges_between(from, cfg.block(node)));
+        let edges =
+            |node| cfg.predecessors(node).into_iter().flat_map(move |from| edges_between(from, cfg.block(node)));
         // A terminator cannot pass its own result.
-        if value.op().is_some_and(Op::is_terminator) || holders.iter().flat_map(|&it| edges(it)).any(|it| it.operands().is_none()) {
+        if value.op().is_some_and(Op::is_terminator)
+            || holders.iter().flat_map(|&it| edges(it)).any(|it| it.operands().is_none())
+        {
             return false;
         }
         let arguments: Vec<_> = holders.iter().map(|&node| cfg.block(node).add_passed_argument(value)).collect();
@@ -78,14 +81,16 @@ impl<'ir> Closure<'_, 'ir> {
         let mut holders: Vec<_> = exits.iter().copied().filter(sees_value).collect();
         let is_dedicated = |exit: Node| graph.predecessors(exit).iter().all(|&from| graph.contains(id, from));
         let exit_above = |node| holders.iter().copied().rfind(|&exit| graph.dominates(exit, node));
-        let direct: Option<Vec<_>> = uses.iter().map(|&(_, node)| exit_above(node).filter(|&it| is_dedicated(it))).collect();
+        let direct: Option<Vec<_>> =
+            uses.iter().map(|&(_, node)| exit_above(node).filter(|&it| is_dedicated(it))).collect();
         if let Some(direct) = direct {
             holders = direct;
         } else {
             let frontiers = self.frontiers.get_or_init(|| dominance_frontiers(self.cfg));
             let (mut seen, mut worklist) = (FxHashSet::from_iter(holders.clone()), holders.clone());
             while let Some(node) = worklist.pop() {
-                let met: Vec<_> = frontiers[node].iter().copied().filter(sees_value).filter(|&it| seen.insert(it)).collect();
+                let met: Vec<_> =
+                    frontiers[node].iter().copied().filter(sees_value).filter(|&it| seen.insert(it)).collect();
                 holders.extend(&met);
                 worklist.extend(met);
             }

@@ -31,6 +31,15 @@ impl<'ir> Edge<'ir> {
         self.branch.redirect(self.successor, block, values)
     }
 
+    /// Puts a block without arguments on it, whose jump passes the values. Use [`split_edges`] for the exit of a loop.
+    pub fn split(self) -> Block<'ir> {
+        let (target, passed) = (self.target(), self.operands().expect("the branch passes its operands on"));
+        let block = self.branch.block().insert_after(&[]);
+        func::jump(Builder::at_end(block).located(self.branch.location()), target, &passed);
+        self.redirect(block, &[]);
+        block
+    }
+
     /// Whether a block can be put on it. Unwinding must land on its pad, and a computed jump on the block that it names.
     pub fn can_be_split(self) -> bool {
         match self.branch.name() {
@@ -44,13 +53,20 @@ impl<'ir> Edge<'ir> {
 /// The edges from one block to another.
 pub fn edges_between<'ir>(from: Block<'ir>, to: Block<'ir>) -> impl Iterator<Item = Edge<'ir>> {
     let branch = from.terminator();
-    (0..branch.successor_count()).map(move |successor| Edge { branch, successor }).filter(move |edge| edge.target() == to)
+    (0..branch.successor_count())
+        .map(move |successor| Edge { branch, successor })
+        .filter(move |edge| edge.target() == to)
 }
 
 /// All edges into `block`.
 pub fn edges_into(block: Block<'_>) -> Vec<Edge<'_>> {
     let mut seen = FxHashSet::default();
-    block.predecessors().into_iter().filter(|&from| seen.insert(from)).flat_map(|from| edges_between(from, block)).collect()
+    block
+        .predecessors()
+        .into_iter()
+        .filter(|&from| seen.insert(from))
+        .flat_map(|from| edges_between(from, block))
+        .collect()
 }
 
 /// Leads `edges`, which have one target, through a new block with the same arguments. That block stands before the target.

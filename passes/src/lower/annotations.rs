@@ -45,7 +45,8 @@ fn group_accesses<'ir>(b: Builder<'ir>, blocks: &[Block<'ir>]) -> Option<Attr<'i
     }
     let group = "#llvm.access_group<id = distinct[0]<>>";
     // Each reading makes a group that differs from all others.
-    let pair = b.ir().parse_attr(&format!("[{group}, #llvm.loop_annotation<parallelAccesses = {group}>]")).ok()?.as_array()?;
+    let pair =
+        b.ir().parse_attr(&format!("[{group}, #llvm.loop_annotation<parallelAccesses = {group}>]")).ok()?.as_array()?;
     for op in ops.into_iter().filter(|op| op.is::<Load>() || op.is::<Store>() || op.is::<Row>() || op.is::<SetRow>()) {
         let outer = op.attr(ACCESS_GROUPS).and_then(Attr::as_array).unwrap_or_default();
         op.set_attr(ACCESS_GROUPS, b.ir().array_attr(&[&outer[..], &pair[..1]].concat()));

@@ -13,10 +13,7 @@ use super::move_loop_marks;
 use super::plan::ExitTest;
 use crate::cfg::{CanonicalLoop, Cfg};
 use crate::rewrite::replace_all;
-use crate::simplify::{is_cheap};
-
-/// The most ops, constants aside, that the last trip runs for nothing.
-const MOST_SPECULATED: usize = 3;
+use crate::simplify::is_cheap;
 
 /// Returns the new latch, or `None` if nothing was changed.
 pub fn fold<'ir>(cfg: &Cfg<'ir>, shape: CanonicalLoop<'ir>) -> Option<Block<'ir>> {
@@ -25,7 +22,8 @@ pub fn fold<'ir>(cfg: &Cfg<'ir>, shape: CanonicalLoop<'ir>) -> Option<Block<'ir>
     let &[before] = &shape.latch.predecessors()[..] else { return None };
     let test = ExitTest::of(cfg, shape.id, before).filter(|test| test.is_hot())?;
     let is_own = cfg.node(before).and_then(|node| cfg.graph.loop_of(node)) == Some(shape.id);
-    let is_small = ops.iter().filter(|op| op.operand_count() > 0).count() <= MOST_SPECULATED;
+    // The last trip runs these ops for nothing, so there may be one step, with any constants and conversions.
+    let is_small = ops.iter().filter(|op| op.operand_count() > 1).count() <= 1;
     if !is_own || !is_small || !ops.iter().all(|&op| is_cheap(op) && !promises_no_wrap(op)) {
         return None;
     }

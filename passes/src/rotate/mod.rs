@@ -38,7 +38,8 @@ pub fn rotate_loops(function: Op, context: &mut PassContext) {
         region.blocks().into_iter().for_each(|block| _ = merge_into_predecessor(block));
         let found = canonical_loops(region);
         let entries: Vec<_> = found.loops.iter().map(|it| it.preheader.terminator()).collect();
-        let waiting = entries.iter().zip(found.loops).map(|(&entry, shape)| (entry, Candidate { shape, is_folded: false }));
+        let waiting =
+            entries.iter().zip(found.loops).map(|(&entry, shape)| (entry, Candidate { shape, is_folded: false }));
         let loops = Loops { cfg: found.cfg, waiting: RefCell::new(waiting.collect()) };
         let (edits, remarks) = (function.ir().edits(), context.remarks.len());
         apply_rewrites(entries, &[&FoldLatch(&loops), &Rotate(&loops)], context);

@@ -6,8 +6,8 @@ use lathe_ir::{Block, Builder, Mapping, Op, Value};
 
 use super::move_loop_marks;
 use super::plan::ExitTest;
-use crate::cfg::{CanonicalLoop, Edge, merge_into_predecessor, split_edges};
-use crate::rewrite::is_dead;
+use crate::cfg::{CanonicalLoop, Edge, edges_between, merge_into_predecessor};
+use crate::rewrite::{is_dead, replace_all};
 use crate::simplify::{fold, is_speculatable, take_edge};
 
 /// Moves `test`, which ends the header, to the bottom. The loop stays canonical, but for the exit that it now shares
@@ -21,7 +21,11 @@ pub fn turn<'ir>(shape: CanonicalLoop<'ir>, test: ExitTest<'ir>) -> CanonicalLoo
 
     move_loop_marks(latch.terminator(), test.stay.branch);
     header.move_after(latch);
-    merge_into_predecessor(header);
+    if !merge_into_predecessor(header) {
+        let passed = edges_between(latch, header).find_map(Edge::operands).expect("the latch passes its operands on");
+        replace_all(&header.arguments(), &passed);
+        header.retain_arguments(&vec![false; passed.len()]);
+    }
     CanonicalLoop { id, preheader, header: body, latch: test.stay.branch.block() }
 }
 
@@ -56,7 +60,7 @@ fn copy_into_preheader<'ir>(header: Block<'ir>, entry: Op<'ir>, test: ExitTest<'
 
     let stay = Edge { branch: block.terminator(), successor: test.stay.successor };
     let always_enters = constant_int(stay.branch.operand(0)).is_some_and(|truth| (truth != 0) == (stay.successor == 0));
-    let preheader = if always_enters { take_edge(stay.branch, stay.successor).block() } else { split_edges(&[stay]) };
+    let preheader = if always_enters { take_edge(stay.branch, stay.successor).block() } else { stay.split() };
     preheader.terminator().set_location(location);
 
     let added = std::iter::successors(block.last(), |op| op.previous()).take_while(|&op| Some(op) != last_own);

@@ -131,7 +131,8 @@ impl<'ir> Needs<'ir> {
     /// Dead values are first taken out of the operand lists that stay, so that dead ops can go before their operands do.
     fn sweep(&self, region: Region<'ir>) {
         let is_needed = |op: &Op<'ir>| self.is_needed.get(op).is_none_or(|&is_needed| is_needed);
-        let structured: Vec<_> = self.ops.iter().copied().filter(|op| is_needed(op) && loops::is_structured(*op)).collect();
+        let structured: Vec<_> =
+            self.ops.iter().copied().filter(|op| is_needed(op) && loops::is_structured(*op)).collect();
         for &op in &structured {
             for (exit, becomes) in self.exits.get(&op).into_iter().flatten() {
                 self.keeps(becomes).into_iter().for_each(|keep| exit.set_operands(&kept(&exit.operands(), &keep)));
@@ -144,7 +145,8 @@ impl<'ir> Needs<'ir> {
         let shrinking: Vec<_> = shrinking.collect();
         shrinking.iter().for_each(|(block, keep)| pass_dead_arguments_to_themselves(*block, keep));
 
-        let is_outermost_dead = |op: &Op<'ir>| !is_needed(op) && !op.is_terminator() && op.parent().iter().all(is_needed);
+        let is_outermost_dead =
+            |op: &Op<'ir>| !is_needed(op) && !op.is_terminator() && op.parent().iter().all(is_needed);
         region.ir().erase(&self.ops.iter().copied().filter(is_outermost_dead).collect::<Vec<_>>(), &[]);
 
         shrinking.iter().for_each(|(block, keep)| _ = block.retain_arguments(keep));

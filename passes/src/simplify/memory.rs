@@ -68,7 +68,8 @@ impl<'ir> Clock<'ir> {
             self.write(Kind::Element, object(copy.target()));
         } else if let Some(store) = op.cast::<SetRow>() {
             self.write(Kind::Header, object(store.base()));
-        } else if op.own_effects().writes() && op.successor_count() == 0 && guard(op).is_none() || name == "llvm.invoke" {
+        } else if op.own_effects().writes() && op.successor_count() == 0 && guard(op).is_none() || name == "llvm.invoke"
+        {
             self.write(Kind::Element, Object::Unknown);
             self.write(Kind::Header, Object::Unknown);
         }

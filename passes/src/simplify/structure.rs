@@ -17,11 +17,7 @@ const MOST_SPECULATED: usize = 4;
 
 /// What is best done before the ops inside are visited.
 pub fn reshape_outside_in(op: Op) -> bool {
-    if let Some(op) = op.cast::<If>() {
-        flatten_leaving(op)
-    } else {
-        op.cast::<For>().is_some_and(remove_short_loop)
-    }
+    if let Some(op) = op.cast::<If>() { flatten_leaving(op) } else { op.cast::<For>().is_some_and(remove_short_loop) }
 }
 
 /// What needs the ops inside to be simple already.

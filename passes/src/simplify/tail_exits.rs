@@ -53,8 +53,13 @@ fn absorb_rest<'ir>(op: If<'ir>, to: Destination<'ir>) -> bool {
         ([_, _], _) if goes_to(rest[0], to) && sides.iter().any(|&side| has_direct_exit(side, to)) => {
             for side in sides {
                 let end = side.terminator();
-                let yielded = |value| op.results().iter().position(|&it| it == value).map_or(value, |at| end.operand(at));
-                loops::exit_to(Builder::before(end), to, &rest[0].operands().into_iter().map(yielded).collect::<Vec<_>>());
+                let yielded =
+                    |value| op.results().iter().position(|&it| it == value).map_or(value, |at| end.operand(at));
+                loops::exit_to(
+                    Builder::before(end),
+                    to,
+                    &rest[0].operands().into_iter().map(yielded).collect::<Vec<_>>(),
+                );
                 end.erase();
                 turn_into_else(side, to);
             }
