@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 use lathe_base::{Db, Files, Fingerprint, FrontEnd, Function, Options, RUNTIME_PREFIX, SourceFile};
 use lathe_ir::Context;
 use lathe_passes::{Registry, Settings};
+use lathe_rust::{Rust, runtime};
 
 use crate::mlir::Mlir;
 use crate::{Monitor, Store};
@@ -27,7 +28,7 @@ impl Default for Setup {
 impl Setup {
     /// Lathe's languages, with the dialects and passes of `registry`.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, languages: Vec::new() }.with_language("mlir", Mlir)
+        Self { registry, languages: Vec::new() }.with_language("mlir", Mlir).with_language("rs", Rust)
     }
 
     /// Has files that end in `.extension` read by `front_end`.
@@ -177,8 +178,4 @@ pub(crate) fn front_end(db: &dyn CompilerDb, root: SourceFile) -> &dyn FrontEnd 
 pub(crate) fn resolve<'db>(db: &'db dyn CompilerDb, root: SourceFile, symbol: &str) -> Option<Function<'db>> {
     let root = if symbol.starts_with(RUNTIME_PREFIX) { runtime(db) } else { root };
     front_end(db, root).resolve(db, root, symbol)
-}
-
-fn runtime(db: &dyn Db) -> SourceFile {
-    SourceFile::builtin(db, "runtime.mlir".as_ref(), "")
 }

@@ -1,0 +1,119 @@
+//! Text, integers and padding, as `std::fmt` writes them. C's streams do the buffering.
+
+use crate::libc;
+use crate::process::{fail_to_print, output};
+
+/// The flags below, the UTF-8 of the fill character, the width and the precision.
+pub type Spec = (u32, u32, usize, usize);
+
+pub const PLAIN: Spec = (0, 0, 0, 0);
+
+const LEFT: u32 = 1;
+const CENTER: u32 = 1 << 1;
+const RIGHT: u32 = 1 << 2;
+const PLUS: u32 = 1 << 3;
+const ALTERNATE: u32 = 1 << 4;
+const ZERO: u32 = 1 << 5;
+pub const DEBUG: u32 = 1 << 6;
+pub const PRECISION: u32 = 1 << 7;
+pub const UPPER: u32 = 1 << 8;
+pub const EXPONENT: u32 = 1 << 9;
+
+#[inline(never)]
+pub fn write_text(stream: Address, text: &[u8]) {
+    if !text.is_empty() && libc::fwrite(text, 1, stream) != 1 && stream as usize == output() as usize {
+        fail_to_print();
+    }
+}
+
+/// Writes one character, given as its UTF-8, many times.
+#[inline(never)]
+pub fn write_run(stream: Address, character: u32, count: usize) {
+    let bytes = character.to_le_bytes();
+    let text = &bytes[..4 - (character | 1).leading_zeros() as usize / 8];
+    for _ in 0..count {
+        write_text(stream, text);
+    }
+}
+
+/// Whether the bits of an integer stand for a negative one, and its magnitude.
+pub fn split_sign(bits: u64, is_signed: bool) -> (bool, u64) {
+    let is_negative = is_signed && (bits as i64) < 0;
+    (is_negative, if is_negative { bits.wrapping_neg() } else { bits })
+}
+
+/// Puts the digits of a number at the end of a buffer, and gives the index of the first.
+pub fn put_decimal(buffer: &mut [u8; 64], mut number: u64) -> usize {
+    let mut start = 64;
+    loop {
+        start = (start - 1) % 64;
+        buffer[start] = b'0' + (number % 10) as u8;
+        number /= 10;
+        if number == 0 {
+            return start;
+        }
+    }
+}
+
+#[inline(never)]
+pub fn write_decimal(stream: Address, bits: u64, is_signed: bool) {
+    let ((is_negative, magnitude), mut buffer) = (split_sign(bits, is_signed), [b'-'; 64]);
+    let start = put_decimal(&mut buffer, magnitude);
+    write_text(stream, &buffer[start - is_negative as usize..]);
+}
+
+fn write_integer(stream: Address, bits: u64, is_signed: bool, radix: u32, spec: Spec) {
+    let ((is_negative, mut magnitude), mut buffer) = (split_sign(bits, is_signed), [0; 64]);
+    let mut start = if radix == 10 { put_decimal(&mut buffer, magnitude) } else { 64 };
+    while radix != 10 && (magnitude != 0 || start == 64) {
+        let (digit, ten) = (magnitude as u8 & (radix as u8 - 1), if spec.0 & UPPER != 0 { b'A' } else { b'a' });
+        start -= 1;
+        buffer[start % 64] = if digit < 10 { b'0' + digit } else { ten + digit - 10 };
+        magnitude >>= radix.trailing_zeros();
+    }
+    let prefix = [b'0', if radix == 16 { b'x' } else if radix == 8 { b'o' } else { b'b' }];
+    let prefix = &prefix[..if radix != 10 && spec.0 & ALTERNATE != 0 { 2 } else { 0 }];
+    let after = begin_number(stream, sign(is_negative, spec), prefix, 64 - start, spec);
+    write_text(stream, &buffer[start..]);
+    write_run(stream, spec.1, after);
+}
+
+/// Writes ASCII text as `{}` does.
+fn write_word(stream: Address, word: &[u8], spec: Spec) {
+    let (flags, fill, width, precision) = spec;
+    let len = if flags & PRECISION != 0 { word.len().min(precision) } else { word.len() };
+    let after = pad(stream, width.saturating_sub(len), if flags & (CENTER | RIGHT) == 0 { LEFT } else { flags }, fill);
+    write_text(stream, &word[..len]);
+    write_run(stream, fill, after);
+}
+
+/// What stands before the digits of a number.
+pub fn sign(is_negative: bool, spec: Spec) -> u8 {
+    if is_negative {
+        b'-'
+    } else if spec.0 & PLUS != 0 {
+        b'+'
+    } else {
+        0
+    }
+}
+
+/// Writes all that comes before the `len` characters of a number, and gives the padding that must follow them.
+#[inline(never)]
+pub fn begin_number(stream: Address, sign: u8, prefix: &[u8], len: usize, spec: Spec) -> usize {
+    let (flags, fill, width, _) = spec;
+    let padding = width.saturating_sub((sign != 0) as usize + prefix.len() + len);
+    let zeros = if flags & ZERO != 0 { padding } else { 0 };
+    let after = pad(stream, padding - zeros, flags, fill);
+    write_run(stream, sign as u32, (sign != 0) as usize);
+    write_text(stream, prefix);
+    write_run(stream, b'0' as u32, zeros);
+    after
+}
+
+/// Writes the padding before a value, and gives the rest.
+fn pad(stream: Address, padding: usize, flags: u32, fill: u32) -> usize {
+    let before = if flags & LEFT != 0 { 0 } else { padding >> (flags & CENTER != 0) as u32 };
+    write_run(stream, fill, before);
+    padding - before
+}

@@ -1,0 +1,3 @@
+pub fn check(_: &crate::body::Body) -> Vec<crate::syntax::Error> {
+    Vec::new()
+}

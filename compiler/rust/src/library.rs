@@ -1,0 +1,66 @@
+//! The paths under `std` and `core` that the language has.
+
+use crate::builtin::{self, FLOAT_CONSTANTS};
+use crate::types::{Float, Ty};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Library {
+    /// By its path below `std`, which is empty for `std` itself.
+    Module(String),
+    Function(Function),
+    Constant(Ty, u64),
+    Vec,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Min,
+    Max,
+    Swap,
+    BlackBox,
+    Drop,
+}
+
+/// What the library module at `module` has under `name`.
+pub fn member(module: &str, name: &str, pointer_bits: u32) -> Option<Library> {
+    let number = |name| Ty::primitive(name, pointer_bits).filter(|ty| *ty != Ty::Bool);
+    Some(match (module, name) {
+        ("", _) if matches!(name, "cmp" | "mem" | "hint" | "vec") || number(name).is_some() => {
+            Library::Module(name.to_owned())
+        }
+        ("cmp", "min") => Library::Function(Function::Min),
+        ("cmp", "max") => Library::Function(Function::Max),
+        ("mem", "swap") => Library::Function(Function::Swap),
+        ("mem", "drop") => Library::Function(Function::Drop),
+        ("hint", "black_box") => Library::Function(Function::BlackBox),
+        ("vec", "Vec") => Library::Vec,
+        ("f32" | "f64", "consts") => Library::Module(format!("{module}::consts")),
+        ("f32::consts" | "f64::consts", _) => {
+            let &(_, narrow, wide) = FLOAT_CONSTANTS.iter().find(|(known, ..)| *known == name)?;
+            match module {
+                "f32::consts" => Library::Constant(Ty::Float(Float::F32), narrow.to_bits().into()),
+                _ => Library::Constant(Ty::Float(Float::F64), wide.to_bits()),
+            }
+        }
+        _ if name == "BITS" => return None,
+        _ => builtin::type_constant(&number(module)?, name).map(|(ty, bits)| Library::Constant(ty, bits))?,
+    })
+}
+
+/// For a name from Rust's prelude that the language lacks: what kind of thing it is, and what to do instead.
+pub fn missing_from_prelude(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "String" | "str" => ("strings", "use bytes: `b\"text\"`, `&[u8]` or `Vec<u8>`"),
+        "char" => ("characters", "use `u8`, with literals such as `b'a'`"),
+        "i128" | "u128" => ("128-bit integers", "use two 64-bit halves"),
+        "Option" | "Some" | "None" | "Result" | "Ok" | "Err" => {
+            ("enums such as `Option` and `Result`", "use a `(bool, T)` tuple, or a value that means \"none\"")
+        }
+        "Box" => ("boxes", "use a `vec!`, or the value itself"),
+        "Default" | "Iterator" | "IntoIterator" | "Ord" | "Clone" | "From" | "Into" | "Self" => {
+            ("traits", "use the method on a value, or a plain function")
+        }
+        "size_of" | "size_of_val" | "align_of" => ("generic functions such as this", "write the number of bytes"),
+        _ => return None,
+    })
+}

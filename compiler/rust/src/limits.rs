@@ -1,0 +1,32 @@
+//! The sizes past which input is refused, so that nothing overflows the stack or runs for long.
+//! `docs/language.md` lists them.
+
+/// Brackets of any kind inside one another.
+pub const NESTING: usize = 256;
+
+/// Levels of one syntax tree. Each operator in a chain and each `else if` is a level.
+pub const EXPRESSION_DEPTH: usize = 2_000;
+
+/// The parts of one type, written out in full.
+pub const TYPE_PARTS: usize = 1_000;
+
+/// The bytes of one value.
+pub const VALUE_BYTES: u64 = (1 << 31) - 1;
+
+/// The scalars in one constant.
+pub const CONSTANT_SCALARS: u64 = 1 << 24;
+
+/// The steps that evaluating one constant may take.
+pub const EVALUATION_STEPS: u64 = 20_000_000;
+
+/// Calls of `const fn` inside one another, as in rustc.
+pub const EVALUATION_DEPTH: usize = 128;
+
+/// Imports that are each defined by the next.
+pub const IMPORT_DEPTH: usize = 256;
+
+/// The cases that deciding whether one `match` is exhaustive may look at.
+pub const MATCH_CASES: usize = 5_000_000;
+
+/// The alternatives of one pattern that bind variables.
+pub const BINDING_ALTERNATIVES: usize = 64;

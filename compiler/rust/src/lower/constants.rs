@@ -1,0 +1,78 @@
+//! Constants: scalars as `arith.constant`, and arrays as read-only data.
+
+use lathe_dialects::Arith;
+use lathe_dialects::mem::Constant;
+use lathe_ir::Value;
+use smallvec::smallvec;
+
+use super::{Lowering, Values};
+use crate::body::{Body, ExprId, ExprKind};
+use crate::types::{Int, Ty};
+use crate::{eval, layout};
+
+impl<'ir> Lowering<'_, 'ir> {
+    /// A view of a constant.
+    pub(super) fn constant(&self, ty: &Ty, value: &eval::Value) -> Values<'ir> {
+        let (b, parts) = (self.b, value.parts());
+        match ty {
+            Ty::Ref(_, target) => self.constant(target, value),
+            Ty::Tuple(fields) => fields.iter().zip(parts).flat_map(|(ty, part)| self.constant(ty, part)).collect(),
+            Ty::Array(element, _) => smallvec![self.data(element, parts)],
+            Ty::Slice(element) => smallvec![self.data(element, parts), b.size(parts.len() as i64)],
+            // Going through an `f64` could change the bits of a NaN.
+            Ty::Float(float) if float.decode(value.bits()).is_nan() => {
+                let bits = b.int(self.ir().int_type(float.bits()), value.bits() as i64);
+                smallvec![b.value("arith.bitcast", &[bits], self.types(ty)[0])]
+            }
+            Ty::Float(float) => smallvec![b.float(self.types(ty)[0], float.decode(value.bits()))],
+            _ => self.types(ty).into_iter().map(|ty| b.int(ty, value.bits() as i64)).collect(),
+        }
+    }
+
+    pub(super) fn integer(&self, int: Int, value: i128) -> Value<'ir> {
+        self.b.int(self.ir().int_type(int.bits), value as i64)
+    }
+
+    /// A `&[u8]` of text.
+    pub(super) fn text(&self, text: &str) -> [Value<'ir>; 2] {
+        [Constant::build(self.b, text.as_bytes(), 1).start(), self.b.size(text.len() as i64)]
+    }
+
+    fn data(&self, element: &Ty, values: &[eval::Value]) -> Value<'ir> {
+        let mut bytes = vec![0; self.size_of(element) as usize * values.len()];
+        self.encode_all(element, values, &mut bytes);
+        Constant::build(self.b, &bytes, layout::alignment(element, self.pointer_bits())).start()
+    }
+
+    fn encode_all(&self, element: &Ty, values: &[eval::Value], bytes: &mut [u8]) {
+        let stride = self.size_of(element).max(1) as usize;
+        values.iter().zip(bytes.chunks_exact_mut(stride)).for_each(|(value, bytes)| self.encode(element, value, bytes));
+    }
+
+    /// All targets are little-endian.
+    fn encode(&self, ty: &Ty, value: &eval::Value, bytes: &mut [u8]) {
+        match ty {
+            Ty::Array(element, _) => self.encode_all(element, value.parts(), bytes),
+            Ty::Tuple(fields) => {
+                for (index, (field, part)) in fields.iter().zip(value.parts()).enumerate() {
+                    let offset = layout::field_offset(fields, index, self.pointer_bits()) as usize;
+                    self.encode(field, part, &mut bytes[offset..][..self.size_of(field) as usize]);
+                }
+            }
+            _ => bytes.copy_from_slice(&value.bits().to_le_bytes()[..bytes.len()]),
+        }
+    }
+}
+
+/// Whether an expression is a constant whose bytes are all zero.
+pub fn is_zero(body: &Body, id: ExprId) -> bool {
+    fn has_no_bits(value: &eval::Value) -> bool {
+        value.bits() == 0 && value.parts().iter().all(has_no_bits)
+    }
+    match &body[id].kind {
+        ExprKind::Constant(value) => !body[id].ty.has_reference() && has_no_bits(value),
+        ExprKind::Tuple(fields) => fields.iter().all(|&field| is_zero(body, field)),
+        ExprKind::Repeat { value, count: None } => is_zero(body, *value),
+        _ => false,
+    }
+}

@@ -1,0 +1,59 @@
+//! Which item each symbol of a program stands for.
+//!
+//! A function of the language has a symbol with a dot in it. One without is an entry for C: `main`, or an export.
+
+use lathe_base::{Db, Function, SourceFile};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::items::{self, Item, Scope};
+use crate::syntax::split::{ItemKind, Visibility};
+
+pub const MAIN: &str = "main";
+
+/// What compiled code and the runtime take from C's libraries. An export of such a name would be called in its place.
+const FROM_C: &str = "abort bcmp calloc environ exit fflush fputs free fwrite getrlimit gettid madvise malloc memcmp \
+    memcpy memmove memset sigaction sigaltstack signal stderr stdout strerror __errno_location";
+
+/// The same for the maths library, which also has each with an `f` at its end.
+const FROM_LIBM: &str =
+    "ceil cos exp exp10 exp2 floor fma fmax fmin fmod ldexp log log10 log2 pow round sin sincos sqrt tanh trunc";
+
+fn is_taken(name: &str) -> bool {
+    let is_maths = |known: &str| name.strip_prefix(known).is_some_and(|rest| matches!(rest, "" | "f"));
+    name == MAIN || FROM_C.split(' ').any(|known| known == name) || FROM_LIBM.split(' ').any(is_maths)
+}
+
+/// The `pub` functions of the root and of modules that are `pub` all the way. Of two with one name, the first counts.
+#[salsa::tracked(returns(deref))]
+pub fn exported<'db>(db: &'db dyn Db, root: SourceFile) -> Vec<Item<'db>> {
+    let (mut open, mut names) = (FxHashSet::from_iter([Scope::root(db, root)]), FxHashSet::default());
+    let mut exported = Vec::new();
+    for &item in items::program_items(db, root).iter().filter(|item| item.visibility(db) == Visibility::Public) {
+        match item.kind(db) {
+            _ if !open.contains(&item.scope(db)) => {}
+            ItemKind::FileModule | ItemKind::InlineModule => open.extend(items::module_scope(db, item).scope),
+            kind if kind.is_function() && !is_taken(item.name(db)) && names.insert(item.name(db)) => {
+                exported.push(item)
+            }
+            _ => {}
+        }
+    }
+    exported
+}
+
+#[salsa::tracked(returns(ref))]
+fn symbols<'db>(db: &'db dyn Db, root: SourceFile) -> FxHashMap<String, Item<'db>> {
+    let functions = items::program_items(db, root).iter().rev().filter(|item| item.kind(db).is_function());
+    let mut symbols: FxHashMap<_, _> = functions.map(|&item| (item.symbol(db), item)).collect();
+    if !root.is_builtin(db) {
+        symbols.extend(exported(db, root).iter().map(|&item| (item.name(db).to_string(), item)));
+        symbols.extend(symbols.get("rs.main").map(|&item| (MAIN.to_owned(), item)));
+    }
+    symbols
+}
+
+/// The item that defines a function. Its users are not disturbed when other functions come and go.
+#[salsa::tracked(returns(copy))]
+pub fn function_item<'db>(db: &'db dyn Db, function: Function<'db>) -> Option<Item<'db>> {
+    symbols(db, function.root(db)).get(function.symbol(db)).copied()
+}
