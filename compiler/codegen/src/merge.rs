@@ -49,7 +49,13 @@ fn merge_files(objects: &[&[u8]], table: &Table, exports: &[String]) -> Fallible
     // Without a file symbol the linker records the object's temporary name, and no two builds would be equal.
     output.add_file_symbol(b"lathe".to_vec());
     let exports = exports.iter().map(|name| name.as_bytes()).collect();
-    let mut merger = Merger { output, exports, sections: FxHashMap::default(), globals: FxHashMap::default() };
+    let mut merger = Merger {
+        output,
+        exports,
+        sections: FxHashMap::default(),
+        kept: FxHashMap::default(),
+        globals: FxHashMap::default(),
+    };
     for &object in objects {
         merger.add_object(&object::File::parse(object)?)?;
     }
@@ -61,8 +67,29 @@ struct Merger<'a> {
     output: write::Object<'a>,
     exports: FxHashSet<&'a [u8]>,
     sections: FxHashMap<&'a [u8], SectionId>,
+    kept: FxHashMap<Identity<'a>, Placement>,
     /// The names that objects share, whether or not one has defined them yet.
     globals: FxHashMap<&'a [u8], SymbolId>,
+}
+
+/// What makes two sections of one variable each the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Name(&'a [u8]),
+    Constant { bytes: &'a [u8], align: u64 },
+}
+
+/// The identity of a section that [`Unit::emit_part`](crate::Unit::emit_part) has set apart.
+fn identity<'a>(file: &object::File<'a>, section: &object::Section<'a, '_>) -> Option<Identity<'a>> {
+    if !matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(elf::SHF_GROUP) != 0) {
+        return None;
+    }
+    if let Some(shared) = file.symbols().find(|it| it.is_global() && it.section_index() == Some(section.index())) {
+        return shared.name_bytes().ok().map(Identity::Name);
+    }
+    let is_constant = matches!(section.kind(), SectionKind::ReadOnlyData | SectionKind::ReadOnlyString);
+    let bytes = section.data().ok().filter(|_| is_constant && section.relocations().next().is_none())?;
+    Some(Identity::Constant { bytes, align: section.align() })
 }
 
 /// Where an input section went.
@@ -70,10 +97,15 @@ type Placement = (SectionId, u64);
 
 impl<'a> Merger<'a> {
     fn add_object(&mut self, file: &object::File<'a>) -> Fallible<()> {
-        let mut placements = FxHashMap::default();
+        let (mut placements, mut added) = (FxHashMap::default(), Vec::new());
         for section in file.sections() {
-            if let Some(placement) = self.add_section(&section)? {
+            let identity = identity(file, &section);
+            if let Some(&earlier) = identity.and_then(|identity| self.kept.get(&identity)) {
+                placements.insert(section.index(), earlier);
+            } else if let Some(placement) = self.add_section(&section)? {
                 placements.insert(section.index(), placement);
+                self.kept.extend(identity.map(|identity| (identity, placement)));
+                added.push((section, placement));
             }
         }
         let mut symbols = FxHashMap::default();
@@ -83,8 +115,7 @@ impl<'a> Merger<'a> {
                 symbols.insert(symbol.index(), id);
             }
         }
-        for section in file.sections() {
-            let Some(&(output_section, base)) = placements.get(&section.index()) else { continue };
+        for (section, (output_section, base)) in added {
             for (offset, relocation) in section.relocations() {
                 let RelocationTarget::Symbol(index) = relocation.target() else {
                     return Err("a relocation has no symbol".into());
@@ -108,7 +139,10 @@ impl<'a> Merger<'a> {
             return Ok(None);
         }
         let SectionFlags::Elf { sh_flags } = section.flags() else { return Err("an object is not ELF".into()) };
-        let id = self.section(name, kind, sh_flags);
+        // A section that was set apart is named for its variable.
+        let is_apart = |common: &&[u8]| sh_flags & u64::from(elf::SHF_GROUP) != 0 && name.starts_with(common);
+        let common = [&b".rodata"[..], b".data.rel.ro", b".data", b".bss"].into_iter().find(is_apart);
+        let id = self.section(common.unwrap_or(name), kind, sh_flags);
         let align = section.align().max(1);
         let offset = if kind.is_bss() {
             self.output.append_section_bss(id, section.size(), align)
@@ -127,7 +161,7 @@ impl<'a> Merger<'a> {
             };
             let id = self.output.add_section(Vec::new(), name.to_vec(), kind);
             // A reference into the middle of a section survives only if the linker leaves the section whole.
-            let sh_flags = flags & !u64::from(elf::SHF_MERGE | elf::SHF_STRINGS);
+            let sh_flags = flags & !u64::from(elf::SHF_MERGE | elf::SHF_STRINGS | elf::SHF_GROUP);
             self.output.section_mut(id).flags = SectionFlags::Elf { sh_flags };
             id
         })

@@ -17,6 +17,9 @@ pub enum Effort {
     Full,
 }
 
+/// What LLVM would run at the start of code generation.
+pub const STRENGTH_REDUCTION: &str = "loop(canon-freeze,loop-reduce)";
+
 const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 
 impl Effort {

@@ -7,6 +7,7 @@ use lathe_base::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{Context, FileKind, Global, Level, Linkage, Machine, Module};
+use crate::optimize::STRENGTH_REDUCTION;
 use crate::stack_probe::arm_probe;
 use crate::{Architecture, Effort, REPLACEABLE, TargetFacts, target_facts};
 
@@ -112,9 +113,21 @@ impl<'c> Unit<'c> {
         self.module.text()
     }
 
+    /// Generates an object for [`merge`](crate::merge), which keeps one copy of the large data that several bring.
+    pub fn emit_part(self) -> Result<Vec<u8>, String> {
+        const LARGE: u64 = 128;
+        self.module.variables().filter(|it| it.is_defined() && it.bytes() >= LARGE).for_each(Global::set_apart);
+        self.emit(FileKind::Object)
+    }
+
     /// Generates assembly or an object.
-    pub fn emit(self, kind: FileKind) -> Result<Vec<u8>, String> {
-        self.backend.machine.emit(self.module, kind)
+    pub fn emit(mut self, kind: FileKind) -> Result<Vec<u8>, String> {
+        let Backend { machine, target, .. } = &*self.backend;
+        if self.effort != Effort::None {
+            let is_x86 = Architecture::of(&target.triple) == Architecture::X86_64;
+            machine.run_function_passes(&mut self.module, STRENGTH_REDUCTION, |it| !is_x86 || it.has_dear_address())?;
+        }
+        machine.emit(self.module, kind)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use lathe_base::{Fingerprint, Function, OptLevel};
-use lathe_codegen::{Effort, FileKind, Unit};
+use lathe_codegen::{Effort, Unit};
 use lathe_ir::Module;
 use lathe_passes::Stage;
 
@@ -28,7 +28,7 @@ pub struct Code {
 pub fn object<'db>(db: &'db dyn CompilerDb, function: Function<'db>) -> Result<Code, Fault> {
     let generate = |bytecode: &[u8]| {
         compile(db, function, bytecode, |unit| {
-            let bytes = db.shared().monitor.measure(Phase::MachineCode, || unit.emit(FileKind::Object))?;
+            let bytes = db.shared().monitor.measure(Phase::MachineCode, || unit.emit_part())?;
             Ok((lathe_codegen::undefined_symbols(&bytes)?, bytes))
         })
     };

@@ -108,7 +108,7 @@ impl Program {
         if let (Stage::Llvm, Some(&first)) = (stage, functions.first()) {
             ir::run_stage(db, first, stage, &mut module).map_err(|fault| fault.blame(db, first))?;
         }
-        Ok(format!("{module}\n"))
+        Ok(module.to_string())
     }
 
     /// One relocatable object that needs only libc, libm and libgcc.

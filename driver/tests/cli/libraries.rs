@@ -53,6 +53,35 @@ fn several_libraries_link_into_one_program_on_every_target() {
 }
 
 #[test]
+fn a_table_that_many_functions_read_is_there_once() {
+    let reader = |n| format!("#[inline(never)]\npub fn at{n}(i: usize) -> u32 {{ TABLE[i] + {n} }}\n");
+    let main = "fn main() { println!(\"{}\", at1(5) + at8(7)); }";
+    let rust = format!("static TABLE: [u32; 25_000] = [3; 25_000];\n{}{main}", String::from_iter((0..9).map(reader)));
+    let counter = |n| {
+        format!(
+            "func.func @add{n}(%i: index) -> i32 attributes {{no_inline}} {{\n%all = memref.get_global @counts : memref<25000xi32>\n\
+             %old = memref.load %all[%i] : memref<25000xi32>\n%new = arith.addi %old, %old : i32\n\
+             memref.store %new, %all[%i] : memref<25000xi32>\nreturn %new : i32 }}\n"
+        )
+    };
+    let main = "func.func @main() -> i32 { %i = arith.constant 9 : index\n%a = call @add1(%i) : (index) -> i32\n\
+                %b = call @add8(%i) : (index) -> i32\nreturn %b : i32 }";
+    let mlir = format!(
+        "memref.global @counts : memref<25000xi32> = dense<3>\n{}{main}",
+        String::from_iter((0..9).map(counter))
+    );
+    let project = Project::with(&[("table.rs", &rust), ("table.mlir", &mlir)]);
+    for target in ["x86_64", "armv7"] {
+        assert_eq!(project.output(&format!("lathe run table.rs --target {target}")), "15\n");
+        project.error(&format!("lathe run table.mlir --target {target}"), 12);
+        for source in ["table.rs", "table.mlir"] {
+            project.output(&format!("lathe build {source} --emit obj --target {target}"));
+            assert!(project.read("table.o").len() < 200_000, "{source}");
+        }
+    }
+}
+
+#[test]
 fn names_stay_text_in_headers_and_bindings() {
     let project = Project::with(&[
         (

@@ -1,5 +1,6 @@
 //! The suites that run Lathe in process. They share one binary, because each would link all of LLVM.
 
+mod broken_mlir;
 mod cases;
 mod explain;
 mod incremental;

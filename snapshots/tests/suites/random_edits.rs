@@ -171,7 +171,7 @@ fn edit_at_random(seed: u64, options: Options, write: fn(&Model) -> Vec<(&'stati
 }
 
 /// `LATHE_TEST_SEEDS=100` tries more.
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("LATHE_TEST_SEEDS").map_or(2, |count| count.parse().unwrap())
 }
 

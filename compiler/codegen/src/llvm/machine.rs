@@ -1,15 +1,15 @@
 //! Target machines: what runs passes on a module and turns it into code.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 
 use llvm_sys::core::LLVMSetTarget;
-use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use llvm_sys::target::{LLVMDisposeTargetData, LLVMPointerSize, LLVMSetModuleDataLayout, LLVMTargetDataRef};
 use llvm_sys::target_machine::*;
 use llvm_sys::transforms::pass_builder::*;
 
-use super::{Module, c_string, initialize, take_buffer, take_message};
+use super::{Global, Module, c_string, initialize, take_buffer, take_message};
 
 /// What a [`Machine`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,21 +83,23 @@ impl Machine {
 
     /// Runs a pipeline in the syntax of `opt -passes`.
     pub fn run_passes(&self, module: &mut Module<'_>, passes: &str) -> Result<(), String> {
-        let passes = c_string(passes);
-        // SAFETY: `module` is borrowed exclusively, so no handle into it survives. The error is consumed once.
-        unsafe {
-            let options = LLVMCreatePassBuilderOptions();
-            LLVMPassBuilderOptionsSetSLPVectorization(options, 1);
-            let error = LLVMRunPasses(module.raw(), passes.as_ptr(), self.raw, options);
-            LLVMDisposePassBuilderOptions(options);
-            if error.is_null() {
-                return Ok(());
-            }
-            let message = LLVMGetErrorMessage(error);
-            let text = CStr::from_ptr(message).to_string_lossy().into_owned();
-            LLVMDisposeErrorMessage(message);
-            Err(text)
-        }
+        // SAFETY: `module` is borrowed exclusively, so no handle into it survives.
+        with_options(passes, |passes, options| unsafe { LLVMRunPasses(module.raw(), passes, self.raw, options) })
+    }
+
+    /// Runs a pipeline of function passes on the definitions that `is_picked`.
+    pub fn run_function_passes(
+        &self,
+        module: &mut Module<'_>,
+        passes: &str,
+        is_picked: impl Fn(Global<'_>) -> bool,
+    ) -> Result<(), String> {
+        module.functions().filter(|&function| function.is_defined() && is_picked(function)).try_for_each(|function| {
+            // SAFETY: function passes remove no function, and no other handle into `module` exists.
+            with_options(passes, |passes, options| unsafe {
+                LLVMRunPassesOnFunction(function.function(), passes, self.raw, options)
+            })
+        })
     }
 
     /// Generates code. That changes the module, so it is used up.
@@ -114,6 +116,28 @@ impl Machine {
             let bytes = take_buffer(buffer);
             if failed == 0 { Ok(bytes) } else { Err(take_message(error)) }
         }
+    }
+}
+
+/// Calls one of LLVM's ways to run `passes`.
+fn with_options(
+    passes: &str,
+    run: impl FnOnce(*const c_char, LLVMPassBuilderOptionsRef) -> LLVMErrorRef,
+) -> Result<(), String> {
+    let passes = c_string(passes);
+    // SAFETY: the options outlive their use, and the error is consumed once.
+    unsafe {
+        let options = LLVMCreatePassBuilderOptions();
+        LLVMPassBuilderOptionsSetSLPVectorization(options, 1);
+        let error = run(passes.as_ptr(), options);
+        LLVMDisposePassBuilderOptions(options);
+        if error.is_null() {
+            return Ok(());
+        }
+        let message = LLVMGetErrorMessage(error);
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        LLVMDisposeErrorMessage(message);
+        Err(text)
     }
 }
 

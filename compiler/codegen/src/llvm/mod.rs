@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "this module is the boundary to LLVM's C API")]
 
+mod addresses;
 mod machine;
 mod module;
 
@@ -16,11 +17,13 @@ use llvm_sys::prelude::LLVMMemoryBufferRef;
 use llvm_sys::{error_handling, support, target};
 
 /// Settings that LLVM offers only as command-line flags, for the whole process.
-const FLAGS: [&CStr; 2] = [
+const FLAGS: &[&CStr] = &[
     c"lathe",
     // A hoisted overlap test covers the whole outer loop. Where rows of one buffer meet it always fails, and the
     // vector loop never runs.
     c"-hoist-runtime-checks=false",
+    // `Unit::emit` runs strength reduction itself, on the functions that need it.
+    c"-disable-lsr",
 ];
 
 pub fn initialize() {
@@ -32,7 +35,7 @@ pub fn initialize() {
         target::LLVM_InitializeAllTargetMCs();
         target::LLVM_InitializeAllAsmPrinters();
         target::LLVM_InitializeAllAsmParsers();
-        let flags = FLAGS.map(CStr::as_ptr);
+        let flags = Vec::from_iter(FLAGS.iter().map(|flag| flag.as_ptr()));
         support::LLVMParseCommandLineOptions(flags.len() as i32, flags.as_ptr(), c"".as_ptr());
     });
 }

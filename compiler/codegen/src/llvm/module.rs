@@ -7,6 +7,7 @@ use std::ptr::null_mut;
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
+use llvm_sys::comdat::{LLVMGetOrInsertComdat, LLVMSetComdat};
 use llvm_sys::core::*;
 use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
@@ -213,6 +214,22 @@ impl Global<'_> {
         }
     }
 
+    /// The size of a variable.
+    pub fn bytes(self) -> u64 {
+        // SAFETY: the handle is a live global, so it has a module and a type.
+        unsafe {
+            LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(self.0)), LLVMGlobalGetValueType(self.0))
+        }
+    }
+
+    /// Gives this a section of its own in an ELF object, in a group of its name.
+    pub fn set_apart(self) {
+        // SAFETY: the handle is a live global, and the name is copied.
+        unsafe {
+            LLVMSetComdat(self.0, LLVMGetOrInsertComdat(LLVMGetGlobalParent(self.0), c_string(&self.name()).as_ptr()))
+        }
+    }
+
     /// Gives a function an attribute that LLVM knows by name, such as `nounwind`.
     pub fn add_flag(self, name: &str) {
         // SAFETY: `function` checks the kind of value, and the attribute's kind is checked here.
@@ -258,7 +275,7 @@ impl Global<'_> {
         }
     }
 
-    fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {
+    pub(super) fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {
         // SAFETY: nothing leaves the lists while the module is borrowed.
         unsafe {
             list(LLVMGetFirstBasicBlock(self.function()), LLVMGetNextBasicBlock)
@@ -266,7 +283,7 @@ impl Global<'_> {
         }
     }
 
-    fn function(self) -> LLVMValueRef {
+    pub(super) fn function(self) -> LLVMValueRef {
         // SAFETY: the handle is a live value.
         let function = unsafe { LLVMIsAFunction(self.0) };
         assert!(!function.is_null(), "`{}` is not a function", self.name());

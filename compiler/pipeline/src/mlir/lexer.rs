@@ -178,12 +178,22 @@ impl Brackets {
     }
 }
 
+/// Whether `text` opens a bracket that it does not close.
+pub fn is_unclosed(text: &str) -> bool {
+    let mut brackets = Brackets::default();
+    Lexer::new(text).for_each(|token| brackets.pass(token));
+    brackets.depth() > 0
+}
+
 /// The offset of the first token of `text` that is nested deeper than [`MAX_NESTING`].
 pub fn too_deep(text: &str) -> Option<usize> {
     let mut brackets = Brackets::default();
+    // In an affine expression, each minus sign in a row is a level too.
+    let mut signs = 0;
     Lexer::new(text).find_map(|token| {
         brackets.pass(token);
-        (brackets.depth() > MAX_NESTING).then_some(token.start)
+        signs = if token.text == "-" { signs + 1 } else { 0 };
+        (brackets.depth() + signs > MAX_NESTING).then_some(token.start)
     })
 }
 

@@ -225,13 +225,21 @@ fn errors<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Vec<Diagnostic<Point>> {
         .iter()
         .filter(is_own)
         .map(|message| mlir_diagnostic(message, own_point, start))
+        .map(
+            |error| {
+                if lexer::is_unclosed(&text) { error.hint("a bracket in this item is never closed") } else { error }
+            },
+        )
         .collect()
 }
 
 /// An error of MLIR's parser or of a verifier. It is shown where `locate` says, or else at `default`.
 pub fn mlir_diagnostic<S>(message: &Message, locate: impl Fn(&Message) -> Option<S>, default: S) -> Diagnostic<S> {
     let error = Diagnostic::error("L0201", &message.text).label(locate(message).unwrap_or(default), "");
-    let notes = message.notes.iter().filter(|note| !note.text.starts_with("see current operation"));
+    let notes = message
+        .notes
+        .iter()
+        .filter(|note| !["see current operation", "Available dialects"].iter().any(|it| note.text.starts_with(it)));
     notes.fold(error, |error, note| match locate(note) {
         Some(span) => error.label(span, &note.text),
         None => error.hint(&note.text),

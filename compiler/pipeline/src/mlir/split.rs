@@ -21,7 +21,7 @@ static NEXT_FUNCTION: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(F
 /// Where an item is, and what others call it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    /// `@symbol`, `#alias` or `!alias`. An item without a name, or with a name that is taken, has `?` and a number.
+    /// `@symbol`, `#alias` or `!alias`. An item without a name has `?` and a number.
     pub key: String,
     pub range: Range<u32>,
     /// The token that names the item, or else its first.
@@ -144,9 +144,10 @@ impl<'t> Splitter<'t> {
 
     fn add(&mut self, mut entry: Entry) {
         let Outline { entries, duplicates, by_key, .. } = &mut self.outline;
-        let earlier = by_key.get(&entry.key);
-        duplicates.extend(earlier.map(|&index| (entry.name.clone(), index)));
-        if entry.key.is_empty() || earlier.is_some() {
+        if let Some(&earlier) = by_key.get(&entry.key) {
+            return duplicates.push((entry.name, earlier));
+        }
+        if entry.key.is_empty() {
             entry.key = format!("?{}", entries.len());
             entry.is_definition = false;
         }
