@@ -14,6 +14,7 @@ pub mod rewrite;
 mod rotate;
 mod settings;
 pub mod simplify;
+pub mod upstream;
 
 pub use registry::{Failure, Pass, PassContext, Registry, Run, Stage};
 pub use remarks::{Fate, Remark};

@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings, inline, lower, rotate, simplify};
+use crate::{Remark, Settings, inline, lower, rotate, simplify, upstream};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -82,6 +82,16 @@ impl Step {
 }
 
 const PASSES: &[Pass] = &[
+    Pass {
+        name: "version-memrefs",
+        summary: "Copy a function for the calls whose memrefs do not overlap",
+        run: Run::Function(upstream::version_disjoint_memrefs),
+    },
+    Pass {
+        name: "raise-upstream",
+        summary: "Turn `scf`, `affine`, `linalg`, `memref` and `index` into `loop`, `mem` and `check` ops",
+        run: Run::Module(upstream::raise_upstream),
+    },
     Pass { name: "inline", summary: "Replace calls by the bodies of their callees", run: Run::Module(inline::inline) },
     Pass { name: "loop-to-cfg", summary: "Lower `loop` ops to `cf` branches", run: Run::Function(lower::loop_to_cfg) },
     Pass { name: "simplify", summary: "Fold, share, hoist and remove ops", run: Run::Function(simplify::run) },
@@ -90,6 +100,8 @@ const PASSES: &[Pass] = &[
 ];
 
 const STEPS: &[Step] = &[
+    Step::optimizing(Stage::Loop, "version-memrefs"),
+    Step::always(Stage::Loop, "raise-upstream"),
     Step::optimizing(Stage::Loop, "inline"),
     Step::optimizing(Stage::Cfg, "simplify"),
     Step::always(Stage::Cfg, "loop-to-cfg"),

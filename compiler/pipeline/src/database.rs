@@ -8,7 +8,7 @@ use lathe_ir::Context;
 use lathe_passes::{Registry, Settings};
 use lathe_rust::{Rust, runtime};
 
-use crate::mlir::Mlir;
+use crate::mlir::{Mlir, library_function};
 use crate::{Monitor, Store};
 
 /// The dialects, passes and languages that a compiler knows. The default holds Lathe's own.
@@ -174,8 +174,8 @@ pub(crate) fn front_end(db: &dyn CompilerDb, root: SourceFile) -> &dyn FrontEnd 
     db.shared().setup.language(db, root).expect("a program is made only of a file that has a language")
 }
 
-/// The function that `symbol` means in the program `root`: one of its own, or one of the runtime's.
+/// The function that `symbol` means in the program `root`: one of its own, or one of those that are built in.
 pub(crate) fn resolve<'db>(db: &'db dyn CompilerDb, root: SourceFile, symbol: &str) -> Option<Function<'db>> {
     let root = if symbol.starts_with(RUNTIME_PREFIX) { runtime(db) } else { root };
-    front_end(db, root).resolve(db, root, symbol)
+    front_end(db, root).resolve(db, root, symbol).or_else(|| library_function(db, symbol))
 }

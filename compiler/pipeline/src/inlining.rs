@@ -4,7 +4,7 @@
 //! recursive query, so a cycle of calls is no cycle in salsa: the function that closes it is just not inlined.
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use lathe_base::{Function, OptLevel, RUNTIME_PREFIX};
+use lathe_base::{Function, OptLevel};
 use lathe_dialects::func;
 use lathe_ir::Op;
 use rustc_hash::FxHashMap;
@@ -155,8 +155,9 @@ impl<'db> Search<'db> {
     /// Decides on a callee when it is first met, and returns the ops that `calls` then add.
     fn added_size(&mut self, calls: &Calls, caller_in_a_loop: bool, budget: u32, depth: usize) -> u32 {
         let root = self.caller.root(self.db);
-        let is_foreign = calls.callee.starts_with(RUNTIME_PREFIX) && !root.is_builtin(self.db);
-        let Some(callee) = resolve(self.db, root, &calls.callee).filter(|_| !is_foreign) else { return 0 };
+        let Some(callee) = resolve(self.db, root, &calls.callee).filter(|callee| callee.root(self.db) == root) else {
+            return 0;
+        };
         let verdict = match self.verdicts.get(&callee) {
             None => self.decide(callee, caller_in_a_loop || calls.in_a_loop, budget / calls.count, depth),
             Some(Verdict::Open) => Verdict::Stays,

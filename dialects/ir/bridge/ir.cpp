@@ -2,6 +2,7 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Parser/Parser.h"
@@ -27,6 +28,19 @@ MlirOperation latheOpPrevious(MlirOperation op) { return wrap(unwrap(op)->getPre
 
 MlirOperation latheBlockLast(MlirBlock block) {
   return wrap(unwrap(block)->empty() ? nullptr : &unwrap(block)->back());
+}
+
+// The C API gives one predecessor at a time, and walks the list for each.
+void latheBlockPredecessors(MlirBlock block, MlirBlock *predecessors) {
+  for (Block *predecessor : unwrap(block)->getPredecessors())
+    *predecessors++ = wrap(predecessor);
+}
+
+MlirType latheTypeMember(MlirType type, int64_t at) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(unwrap(type)))
+    return wrap(uint64_t(at) < array.getNumElements() ? array.getElementType() : Type());
+  auto structure = dyn_cast<LLVM::LLVMStructType>(unwrap(type));
+  return wrap(structure && uint64_t(at) < structure.getBody().size() ? structure.getBody()[at] : Type());
 }
 
 MlirAttribute latheOpAttributes(MlirOperation op) { return wrap(Attribute(unwrap(op)->getAttrDictionary())); }

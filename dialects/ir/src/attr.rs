@@ -15,7 +15,11 @@ impl Ir {
     pub fn int_attr(&self, ty: Type, value: i64) -> Attr<'_> {
         let bits = ty.element().int_bits().unwrap_or_else(|| panic!("{ty} is not an integer type"));
         let unused = 64u32.saturating_sub(bits).min(63);
-        let scalar = unsafe { mlirIntegerAttrGet(self.adopt(ty.element()), value << unused >> unused) };
+        let element = self.adopt(ty.element());
+        // The C API fills the upper bits of a wide integer with zeros.
+        let wide = (bits > 64 && value < 0).then(|| self.parse_attr(&format!("{value} : {}", ty.element())).ok());
+        let narrow = || unsafe { mlirIntegerAttrGet(element, value << unused >> unused) };
+        let scalar = wide.flatten().map_or_else(narrow, Attr::raw);
         self.in_every_lane(ty, scalar)
     }
 

@@ -75,8 +75,15 @@ impl<'ir> Block<'ir> {
 
     /// Appends an argument.
     pub fn add_argument(self, ty: Type) -> Value<'ir> {
-        let ir = self.ir();
-        Value::wrap(unsafe { mlirBlockAddArgument(ir.own(self), ir.adopt(ty), self.parent().location().raw()) }, ir)
+        self.insert_argument(self.argument_count(), ty)
+    }
+
+    /// Adds an argument, which gets the position `at`.
+    #[track_caller]
+    pub fn insert_argument(self, at: usize, ty: Type) -> Value<'ir> {
+        let (ir, at) = (self.ir(), index(at, self.argument_count() + 1, "place for argument"));
+        let location = self.parent().location().raw();
+        Value::wrap(unsafe { mlirBlockInsertArgument(ir.own(self), at, ir.adopt(ty), location) }, ir)
     }
 
     /// Appends an argument, for which every branch to the block passes `value`.
@@ -105,8 +112,10 @@ impl<'ir> Block<'ir> {
     /// The blocks that branch to this one, once for each edge.
     pub fn predecessors(self) -> Vec<Self> {
         let raw = self.raw();
-        let predecessor = |at| Self::wrap(unsafe { mlirBlockGetPredecessor(raw, at) }, self.ir());
-        (0..unsafe { mlirBlockGetNumPredecessors(raw) }).map(predecessor).collect()
+        let mut found = vec![raw; unsafe { mlirBlockGetNumPredecessors(raw) } as usize];
+        // SAFETY: there is a slot for each predecessor.
+        unsafe { ffi::latheBlockPredecessors(raw, found.as_mut_ptr()) };
+        found.into_iter().map(|block| Self::wrap(block, self.ir())).collect()
     }
 
     /// Adds an empty block after this one.

@@ -194,6 +194,7 @@ impl<'ir> Builder<'ir> {
         let copy = self.insert(unsafe { mlirOperationClone(ir.adopt(op)) });
         mapping.apply(copy);
         for (original, copy) in originals.into_iter().zip(copy.walk()) {
+            copy.doubt();
             mapping.map_all(&original.results(), &copy.results());
             let blocks = |op: Op<'ir>| op.regions().into_iter().flat_map(|region| region.blocks());
             for (original, copy) in blocks(original).zip(blocks(copy)) {
@@ -210,6 +211,7 @@ impl<'ir> Builder<'ir> {
             Point::Before(next) => unsafe { mlirBlockInsertOwnedOperationBefore(block, next.raw(), raw) },
             Point::End(_) => unsafe { mlirBlockAppendOwnedOperation(block, raw) },
         }
+        op.doubt();
         op
     }
 }

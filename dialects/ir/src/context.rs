@@ -79,6 +79,7 @@ impl std::fmt::Display for Message {
 
 thread_local! {
     static CONTEXTS: RefCell<Vec<Weak<Inner>>> = const { RefCell::new(Vec::new()) };
+    static IS_IN_HOOK: Cell<bool> = const { Cell::new(false) };
     static PANIC: RefCell<Option<Box<dyn Any + Send>>> = const { RefCell::new(None) };
 }
 
@@ -89,10 +90,19 @@ pub(crate) fn in_hook<T: Default>(context: MlirContext, hook: impl FnOnce(&Ir) -
             |all: &Vec<Weak<Inner>>| all.iter().flat_map(Weak::upgrade).find(|it| it.mlir.to_raw().ptr == context.ptr);
         hook(&Ir::read_only(Context(CONTEXTS.with_borrow(find).expect("a context is used on the thread that made it"))))
     };
-    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
+    let outer = IS_IN_HOOK.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    IS_IN_HOOK.set(outer);
+    outcome.unwrap_or_else(|payload| {
         PANIC.with_borrow_mut(|waiting| _ = waiting.get_or_insert(payload));
         T::default()
     })
+}
+
+/// MLIR is walking some IR while a hook runs, and a hook can reach any module through a thread-local.
+#[track_caller]
+pub(crate) fn forbid_in_hook() {
+    assert!(!IS_IN_HOOK.get(), "a verifier, folder or printer must not edit the IR");
 }
 
 pub(crate) fn resume_panic() {

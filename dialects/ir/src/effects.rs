@@ -2,6 +2,7 @@
 
 use mlir_sys::{MlirAttribute, MlirValue};
 
+use crate::context::{forbid_in_hook, resume_panic};
 use crate::kit::Trait;
 use crate::{Attr, Op, Value, ffi};
 
@@ -97,17 +98,25 @@ impl<'ir> Op<'ir> {
         )
     }
 
-    /// Runs the op's folder. An empty list means that the op simplified itself in place.
+    /// Runs the op's folder. An empty list means that the op simplified itself in place. Upstream's ops do not fold
+    /// while any of them in the module is malformed.
     pub fn fold(self) -> Option<Vec<Folded<'ir>>> {
         // The folders of ops with regions may erase IR, which handles would not notice.
         if self.region_count() > 0 && self.definition().is_none() {
+            return None;
+        }
+        forbid_in_hook();
+        if self.definition().is_none() && !self.all_sources_are_well_formed() {
             return None;
         }
         let (ir, count) = (self.ir(), self.result_count());
         let mut values = vec![MlirValue { ptr: std::ptr::null() }; count];
         let mut constants = vec![MlirAttribute { ptr: std::ptr::null() }; count];
         let folded = unsafe { ffi::latheOpFold(self.well_formed(), values.as_mut_ptr(), constants.as_mut_ptr()) };
-        crate::context::resume_panic();
+        resume_panic();
+        if folded == 0 {
+            ir.own(self);
+        }
         let result = |at: usize| match Value::try_wrap(values[at], ir) {
             Some(value) => Folded::Value(value),
             None => Folded::Constant(Attr::wrap(constants[at], ir)),

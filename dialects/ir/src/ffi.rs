@@ -20,6 +20,8 @@ unsafe extern "C" {
     pub fn latheOpEquivalenceHash(op: MlirOperation) -> u64;
     pub fn latheOpIsEquivalent(op: MlirOperation, other: MlirOperation) -> bool;
     pub fn latheBlockLast(block: MlirBlock) -> MlirOperation;
+    pub fn latheBlockPredecessors(block: MlirBlock, predecessors: *mut MlirBlock);
+    pub fn latheTypeMember(ty: MlirType, at: i64) -> MlirType;
     pub fn latheOpAttributes(op: MlirOperation) -> MlirAttribute;
     pub fn latheOpIsTerminator(op: MlirOperation) -> bool;
     pub fn latheOpDropReferences(op: MlirOperation);

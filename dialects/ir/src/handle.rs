@@ -5,6 +5,8 @@ use std::cell::{Cell, RefCell};
 use mlir_sys::*;
 use rustc_hash::FxHashSet;
 
+use crate::context::forbid_in_hook;
+use crate::trust::Trust;
 use crate::{Block, Context, Op, ffi};
 
 /// The IR of one module, as its handles see it. Types, attributes and locations are made from it.
@@ -15,6 +17,7 @@ pub struct Ir {
     /// A region outside the module, or `None` in a hook, where the IR cannot be edited.
     graveyard: Option<MlirRegion>,
     edits: Cell<u64>,
+    pub(crate) trust: Trust,
 }
 
 /// A pointer to MLIR's memory, with the IR that keeps it alive.
@@ -109,11 +112,13 @@ impl Ir {
     pub(crate) fn editable(context: Context) -> Self {
         let graveyard = unsafe { mlirRegionCreate() };
         unsafe { mlirRegionAppendOwnedBlock(graveyard, mlirBlockCreate(0, std::ptr::null(), std::ptr::null())) };
-        Self { context, erased: RefCell::default(), graveyard: Some(graveyard), edits: Cell::new(0) }
+        let mut ir = Self::read_only(context);
+        ir.graveyard = Some(graveyard);
+        ir
     }
 
     pub(crate) fn read_only(context: Context) -> Self {
-        Self { context, erased: RefCell::default(), graveyard: None, edits: Cell::new(0) }
+        Self { context, erased: RefCell::default(), graveyard: None, edits: Cell::new(0), trust: Trust::default() }
     }
 
     /// The context of this IR.
@@ -134,7 +139,7 @@ impl Ir {
     #[track_caller]
     pub(crate) fn own<'a, H: Handle<'a>>(&self, handle: H) -> H::Raw {
         let (raw, ir) = handle.parts();
-        assert!(self.graveyard.is_some(), "a verifier, folder or printer must not edit the IR");
+        forbid_in_hook();
         assert!(ir.context == self.context, "use of IR from another context");
         assert!(std::ptr::eq(ir, self), "use of IR from another module");
         self.edits.set(self.edits.get() + 1);

@@ -13,7 +13,7 @@
 //! 3. An edit takes pointers through `Ir::own` and `Ir::adopt`, which panic on IR of another module or context, and
 //!    in a verifier, folder or printer.
 //! 4. Indices are checked, and a type or attribute is tested for its kind, before MLIR sees them.
-//! 5. Upstream's code for an op runs only after that op was verified.
+//! 5. Upstream's code for an op runs only after that op was verified, and with it the ops that the code looks at.
 
 #![deny(missing_docs)]
 
@@ -28,7 +28,9 @@ pub mod kit;
 mod location;
 mod module;
 mod op;
+mod shaped;
 mod target;
+mod trust;
 mod types;
 mod value;
 
@@ -42,6 +44,7 @@ pub use kit::Dialect;
 pub use location::{Location, Place};
 pub use module::{Module, PrintOptions};
 pub use op::Op;
+pub use shaped::Layout;
 pub use target::cpu_features;
 pub use types::Type;
 pub use value::{Use, Value};

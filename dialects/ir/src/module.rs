@@ -2,6 +2,7 @@
 
 use mlir_sys::*;
 
+use crate::context::forbid_in_hook;
 use crate::{Block, Context, Ir, Message, Op, ffi};
 
 /// Owns a `builtin.module` and all that is in it.
@@ -42,11 +43,19 @@ impl Module {
         let root = unsafe {
             ffi::latheParseModule(context.raw(), ffi::lend(&buffer[..source.len()]), ffi::lend(name), verify)
         };
-        context.finish((!root.ptr.is_null()).then(|| Self { root, ir: Ir::editable(context.clone()) }))
+        let module = context.finish((!root.ptr.is_null()).then(|| Self { root, ir: Ir::editable(context.clone()) }))?;
+        if verify {
+            module.ir.set_verified();
+        }
+        Ok(module)
     }
 
-    /// Writes the module as MLIR bytecode, with its locations.
+    /// Writes the module as MLIR bytecode, with its locations. Panics unless it verifies.
+    #[track_caller]
     pub fn to_bytecode(&self) -> Vec<u8> {
+        if let Err(messages) = self.verify() {
+            panic!("invalid IR cannot be written: {}", messages.first().map_or(String::new(), Message::to_string));
+        }
         ffi::collect(|write, to| unsafe { mlirOperationWriteBytecode(self.root, write, to) })
     }
 
@@ -70,17 +79,22 @@ impl Module {
         self.body().ops().into_iter().find(|op| op.symbol() == Some(symbol))
     }
 
-    /// Runs every verifier.
+    /// Runs every verifier, unless nothing has changed since they last passed.
     pub fn verify(&self) -> Result<(), Vec<Message>> {
-        self.op().verify()
+        if !self.ir.is_verified() {
+            self.op().verify()?;
+            self.ir.set_verified();
+        }
+        Ok(())
     }
 
     /// Verifies the module and runs upstream passes, written as for `mlir-opt --pass-pipeline` inside `builtin.module`.
     pub fn run_upstream(&mut self, passes: &str) -> Result<(), Vec<Message>> {
+        forbid_in_hook();
         let context = self.ir.context().clone();
         let manager = context.pipeline(passes)?;
         self.verify()?;
-        self.free_erased();
+        self.ir = Ir::editable(context.clone());
         // SAFETY: the passes may free IR, and `&mut self` shows that there are no handles.
         let outcome = unsafe { mlirPassManagerRunOnOp(manager, self.root) };
         context.finish((outcome.value != 0).then_some(()))
@@ -88,7 +102,11 @@ impl Module {
 
     /// Frees the memory of all that was erased.
     pub fn free_erased(&mut self) {
+        let was_verified = self.ir.is_verified();
         self.ir = Ir::editable(self.ir.context().clone());
+        if was_verified {
+            self.ir.set_verified();
+        }
     }
 
     /// The module's op, for MLIR's C API. It lives as long as the module.

@@ -79,7 +79,10 @@ impl<'ir> Op<'ir> {
 
     /// Replaces one operand.
     pub fn set_operand(self, at: usize, value: Value<'ir>) {
-        let (ir, at) = (self.ir(), index(at, self.operand_count(), "operand"));
+        if self.operand(at).ty() != value.ty() {
+            self.doubt();
+        }
+        let (ir, at) = (self.ir(), at as isize);
         unsafe { mlirOperationSetOperand(ir.own(self), at, ir.own(value)) }
     }
 
@@ -89,6 +92,7 @@ impl<'ir> Op<'ir> {
         let has_storage = self.operand_count() > 0 || self.definition().is_some();
         assert!(has_storage || values.is_empty(), "`{}` has no operands to replace", self.name());
         let values = self.ir().own_all(values);
+        self.doubt();
         unsafe { mlirOperationSetOperands(self.ir().own(self), values.len() as isize, values.as_ptr()) }
     }
 
@@ -128,6 +132,7 @@ impl<'ir> Op<'ir> {
 
     /// Sets an attribute or property.
     pub fn set_attr(self, name: &str, value: Attr) {
+        self.doubt();
         unsafe { mlirOperationSetAttributeByName(self.ir().own(self), ffi::lend(name), self.ir().adopt(value)) }
     }
 
@@ -152,6 +157,7 @@ impl<'ir> Op<'ir> {
 
     /// Removes an attribute that is not a property.
     pub fn remove_attr(self, name: &str) {
+        self.doubt();
         unsafe { mlirOperationRemoveAttributeByName(self.ir().own(self), ffi::lend(name)) };
     }
 
@@ -178,7 +184,8 @@ impl<'ir> Op<'ir> {
     /// The block that holds the op. Panics for a module's own op.
     #[track_caller]
     pub fn block(self) -> Block<'ir> {
-        Block::wrap(unsafe { mlirOperationGetBlock(self.raw()) }, self.ir())
+        Block::try_wrap(unsafe { mlirOperationGetBlock(self.raw()) }, self.ir())
+            .expect("a module's own op has no block")
     }
 
     /// The op that holds this one.
@@ -272,7 +279,8 @@ impl<'ir> Op<'ir> {
     pub fn verify(self) -> Result<(), Vec<Message>> {
         let context = self.ir().context();
         context.take_messages();
-        context.finish(unsafe { mlirOperationVerify(self.raw()) }.then_some(()))
+        let holds = self.holders_are_well_formed() && unsafe { mlirOperationVerify(self.raw()) };
+        context.finish(holds.then_some(()))
     }
 
     /// The op as text. IR that does not verify comes in the generic form.
@@ -286,15 +294,5 @@ impl<'ir> Op<'ir> {
             mlirOperationPrintWithFlags(raw, flags, write, to);
             mlirOpPrintingFlagsDestroy(flags);
         })
-    }
-
-    /// Returns the pointer, for upstream code that assumes that the op has the shape that its kind demands.
-    #[track_caller]
-    pub(crate) fn well_formed(self) -> MlirOperation {
-        let holds = unsafe { ffi::latheOpIsWellFormed(self.raw()) };
-        match self.ir().context().finish(holds.then_some(())) {
-            Ok(()) => self.raw(),
-            Err(messages) => panic!("malformed op: {}", messages.last().map_or(self.name(), |last| &last.text)),
-        }
     }
 }

@@ -105,14 +105,15 @@ impl<'ir> Type<'ir> {
 
     /// `vector<lanes x self>`.
     pub fn vector(self, lanes: usize) -> Self {
-        assert!(lanes > 0 && self.bits().is_some(), "there is no vector of {lanes} times {self}");
+        assert!((1..1 << 32).contains(&lanes) && self.bits().is_some(), "there is no vector of {lanes} times {self}");
         Self::wrap(unsafe { mlirVectorTypeGet(1, &(lanes as i64), self.raw()) }, self.ir())
     }
 
-    /// The length of a one-dimensional vector type.
+    /// The length of a one-dimensional vector type that is not scalable.
     pub fn lanes(self) -> Option<usize> {
         let raw = self.raw();
-        let is_flat = unsafe { mlirTypeIsAVector(raw) && mlirShapedTypeGetRank(raw) == 1 };
+        let is_flat =
+            unsafe { mlirTypeIsAVector(raw) && mlirShapedTypeGetRank(raw) == 1 && !mlirVectorTypeIsScalable(raw) };
         is_flat.then(|| unsafe { mlirShapedTypeGetDimSize(raw, 0) } as usize)
     }
 
@@ -128,7 +129,15 @@ impl<'ir> Type<'ir> {
 
     /// `element`, as a vector if `self` is one.
     pub fn with_element(self, element: Self) -> Self {
-        self.lanes().map_or(element, |lanes| element.vector(lanes))
+        let Some(shape) = self.shape().filter(|_| self.is_vector()) else { return element };
+        assert!(element.bits().is_some(), "there is no vector of {element}");
+        let (raw, rank) = (self.raw(), shape.len() as isize);
+        let sizes: Vec<_> = shape.into_iter().flatten().collect();
+        let scalable: Vec<_> = (0..rank).map(|at| unsafe { mlirVectorTypeIsDimScalable(raw, at) }).collect();
+        // SAFETY: all sizes of a vector are known, so both lists have `rank` items.
+        let vector =
+            unsafe { mlirVectorTypeGetScalable(rank, sizes.as_ptr(), scalable.as_ptr(), self.ir().adopt(element)) };
+        Self::wrap(vector, self.ir())
     }
 
     /// The inputs and results of a function type.

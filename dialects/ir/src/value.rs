@@ -26,6 +26,7 @@ impl<'ir> Value<'ir> {
 
     /// Changes the type in place.
     pub fn set_type(self, ty: Type) {
+        self.users().into_iter().chain(self.op()).for_each(Op::doubt);
         unsafe { mlirValueSetType(self.ir().own(self), self.ir().adopt(ty)) }
     }
 
@@ -85,6 +86,9 @@ impl<'ir> Value<'ir> {
 
     /// Makes every use of this value a use of `other`.
     pub fn replace_uses(self, other: Self) {
+        if self.ty() != other.ty() {
+            self.users().into_iter().for_each(Op::doubt);
+        }
         if self != other {
             unsafe { mlirValueReplaceAllUsesOfWith(self.ir().own(self), self.ir().own(other)) }
         }

@@ -10,4 +10,5 @@ mod to_llvm;
 
 pub use guards::emit_condition;
 pub use loop_to_cfg::loop_to_cfg;
+pub(crate) use symbols::Symbols;
 pub use to_llvm::lower_to_llvm;

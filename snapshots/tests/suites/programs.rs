@@ -76,7 +76,12 @@ fn mlir_programs_print_their_stdout_files() {
         ["-O2", "-O0", "--check-memrefs", "--target aarch64", "--target armv7"].into_iter().try_for_each(|options| {
             let outcome = Harness::default().run(options, stdout.with_extension("mlir"));
             let ends_well = outcome.code == 0 || outcome.code == 101 && outcome.place.is_some();
-            if ends_well && outcome.stdout == expected { Ok(()) } else { Err(format!("with `{options}`: {outcome:?}")) }
+            // `printMemref*` prints an address.
+            let pieces = outcome.stdout.split("base@ = 0x").enumerate();
+            let pieces =
+                pieces.map(|(at, it)| it.trim_start_matches(|digit: char| at > 0 && digit.is_ascii_hexdigit()));
+            let printed = pieces.collect::<Vec<_>>().join("base@ = 0x");
+            if ends_well && printed == expected { Ok(()) } else { Err(format!("with `{options}`: {outcome:?}")) }
         })
     });
 }

@@ -6,11 +6,12 @@
 use std::ops::Range;
 
 use lathe_base::{Db, SourceFile};
+use lathe_passes::upstream::C_INTERFACE;
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Brackets, Kind, Lexer, MAX_NESTING, Token, symbol_name, too_deep};
 use super::split::{RESOURCES, opens_body};
-use super::{SKELETON, outline, symbol_of};
+use super::{SKELETON, is_definition, outline, symbol_of};
 
 /// The line of an item's first word. Line 1 holds all that the item refers to.
 pub const FIRST_LINE: u32 = 2;
@@ -119,7 +120,9 @@ pub fn interface<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Option<Words> {
     if too_deep(source).is_some() {
         return Some(Words::default());
     }
-    Some(Words::of(declaration(source).as_deref().unwrap_or(source), ' '))
+    // On a declaration, the attribute would say that the function is C's.
+    let declared = is_definition(db, item).then(|| Some(declaration(source)?.replace(C_INTERFACE, "lathe.has_twin")));
+    Some(Words::of(declared.flatten().as_deref().unwrap_or(source), ' '))
 }
 
 /// A function without its body, or `None` for any other item. A declaration cannot be public or internal.

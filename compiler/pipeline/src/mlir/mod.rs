@@ -5,11 +5,14 @@
 
 mod bindings;
 mod editor;
+mod entry;
 mod item;
 mod lexer;
+mod library;
 mod split;
 
 pub use lexer::{MAX_NESTING, too_deep};
+pub use library::library_function;
 
 use std::sync::LazyLock;
 
@@ -18,9 +21,11 @@ use lathe_base::{
     Span, Symbol,
 };
 use lathe_ir::{Context, Message, Module, Severity, Type};
+use lathe_passes::upstream::C_PREFIX;
 use rustc_hash::FxHashSet;
 
 use editor::Cursor;
+use entry::{has_twin, wrapped, wrapper};
 use item::{FIRST_LINE, ItemId, TooDeep, interface, module_text, source, token_at, word_starts};
 use split::{Entry, Outline};
 
@@ -31,9 +36,12 @@ const SKELETON: &str = "module";
 const RENAMED: &str = "mlir.";
 
 /// Names that C's start-up code, the runtime or LLVM's own calls mean something else by.
-const RESERVED: &str = "main abort aligned_alloc calloc ceil ceilf cos cosf exit exp exp2 exp2f expf fflush floor floorf fma fmaf \
-    fmod fmodf fputc fputs free fwrite log log2 log2f logf malloc memcmp memcpy memmove memset pow powf printf putchar puts \
-    raise round roundf sigaction sigaltstack signal sin sincos sincosf sinf snprintf sqrt sqrtf strlen strtod strtof tanh tanhf write";
+const RESERVED: &str = "main abort aligned_alloc calloc clock_gettime dprintf exit fflush fputc fputs free fwrite malloc \
+    memcmp memcpy memmove memset printf putchar puts raise sigaction sigaltstack signal snprintf strlen strtod strtof write";
+
+/// The functions of libm that ops are lowered to. Each also has a form that ends in `f`.
+const MATHEMATICS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor \
+    fma fmax fmin fmod ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan tanh trunc";
 
 /// The front end for `.mlir` files.
 pub struct Mlir;
@@ -45,8 +53,8 @@ impl FrontEnd for Mlir {
 
     fn resolve<'db>(&self, db: &'db dyn Db, root: SourceFile, symbol: &str) -> Option<Function<'db>> {
         let name = name_of(symbol);
-        let is_known = symbol == "main" || symbol_of(db, root, name) == symbol;
-        (is_known && is_definition(db, item_named(db, root, name))).then(|| Function::new(db, root, symbol))
+        let is_written = symbol_of(db, root, name) == symbol && is_definition(db, item_named(db, root, name));
+        (is_written || wrapped(db, root, symbol).is_some()).then(|| Function::new(db, root, symbol))
     }
 
     fn check_program(&self, db: &dyn Db, root: SourceFile) -> Vec<Diagnostic> {
@@ -72,9 +80,10 @@ impl FrontEnd for Mlir {
 
     fn lower(&self, db: &dyn Db, function: Function<'_>, context: &Context) -> Option<Module> {
         let (symbol, item) = (function.symbol(db), item_of(db, function));
-        let is_entry = symbol == "main" && symbol_of(db, function.root(db), symbol) != symbol;
-        let text = if is_entry { entry_point(db, item, context)? } else { module_text(db, item).ok()? };
-        Module::parse_unverified(context, text.as_bytes(), &format!("@{symbol}")).ok()
+        if wrapped(db, function.root(db), symbol).is_some() {
+            return wrapper(db, symbol, item, context);
+        }
+        Module::parse_unverified(context, module_text(db, item).ok()?.as_bytes(), &format!("@{symbol}")).ok()
     }
 
     fn holds_any_ir(&self) -> bool {
@@ -94,7 +103,12 @@ impl FrontEnd for Mlir {
 
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
         let functions = self.functions(db, root).into_iter().filter(|function| name_of(function.symbol(db)) != "main");
-        functions.filter_map(|function| export(db, function).clone()).collect()
+        let twin = |function| {
+            let item = item_of(db, function);
+            has_twin(db, item).then(|| Function::new(db, root, format!("{C_PREFIX}{}", function.symbol(db))))
+        };
+        let with_twins = functions.flat_map(|function| [Some(function), twin(function)]).flatten();
+        with_twins.filter_map(|function| export(db, function).clone()).collect()
     }
 
     fn symbols<'db>(&self, db: &'db dyn Db, _: SourceFile, file: SourceFile) -> Vec<Symbol<'db>> {
@@ -146,7 +160,8 @@ fn item_named<'db>(db: &'db dyn Db, file: SourceFile, name: &str) -> ItemId<'db>
 }
 
 fn item_of<'db>(db: &'db dyn Db, function: Function<'_>) -> ItemId<'db> {
-    item_named(db, function.root(db), name_of(function.symbol(db)))
+    let (file, symbol) = (function.root(db), function.symbol(db));
+    wrapped(db, file, symbol).unwrap_or_else(|| item_named(db, file, name_of(symbol)))
 }
 
 /// The symbol of the function that the file calls `name`. A `main` that takes arguments is C's already.
@@ -166,28 +181,13 @@ fn name_of(symbol: &str) -> &str {
     symbol.strip_prefix(RENAMED).filter(|name| is_reserved(name)).unwrap_or(symbol)
 }
 
+/// A name that renaming gives is reserved too, since printed IR holds such names.
 fn is_reserved(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.split(' ').collect());
-    NAMES.contains(name)
-}
-
-/// C's `main`, which calls the file's. An integer result is the exit code.
-fn entry_point<'db>(db: &'db dyn Db, main: ItemId<'db>, context: &Context) -> Option<String> {
-    let module = Module::parse_unverified(context, module_text(db, main).ok()?.as_bytes(), "").ok()?;
-    let function = module.lookup(&format!("{RENAMED}main"))?;
-    let result = match function.attr("function_type")?.to_string().as_str() {
-        "() -> i32" | "!llvm.func<i32 ()>" => "i32",
-        "() -> ()" | "!llvm.func<void ()>" => "()",
-        _ => return None,
-    };
-    let (declaration, call) =
-        if function.name() == "llvm.func" { ("llvm.func", "llvm.call") } else { ("func.func private", "func.call") };
-    let (arrow, binding, zero) =
-        if result == "i32" { ("-> i32", "%code =", "") } else { ("", "", "%code = arith.constant 0 : i32") };
-    Some(format!(
-        "{declaration} @{RENAMED}main() {arrow} func.func @main(%count: i32, %arguments: !llvm.ptr) -> i32 {{ \
-         {binding} {call} @{RENAMED}main() : () -> {result} {zero} func.return %code : i32 }}"
-    ))
+    static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        let mathematics = MATHEMATICS.split(' ').flat_map(|name| [name.to_owned(), format!("{name}f")]);
+        RESERVED.split(' ').map(str::to_owned).chain(mathematics).collect()
+    });
+    NAMES.contains(name.trim_start_matches(RENAMED))
 }
 
 /// A line and column of an item's [module](module_text).
@@ -206,10 +206,14 @@ fn errors<'db>(db: &'db dyn Db, item: ItemId<'db>) -> Vec<Diagnostic<Point>> {
     };
     let context = db.context();
     let parsed = Module::parse(&context, &text, "@");
-    let is_entry = item.key(db) == "@main" && symbol_of(db, item.file(db), "main") != "main";
-    if parsed.is_ok() && is_entry && entry_point(db, item, &context).is_none() {
+    let is_entry = item.key(db) == "@main" && wrapped(db, item.file(db), "main") == Some(item);
+    if parsed.is_ok() && is_entry && wrapper(db, "main", item, &context).is_none() {
         let error = Diagnostic::error("L0205", "`main` has a type that a program cannot start with");
-        return vec![error.label(start, "").hint("take no arguments, and return nothing or an `i32` exit code")];
+        return vec![
+            error
+                .label(start, "")
+                .hint("take no arguments, and return nothing, an integer exit code, or a float to print"),
+        ];
     }
     let point = |message: &Message| {
         message.place.as_ref().filter(|place| place.file == "@").map(|place| (place.line, place.column))

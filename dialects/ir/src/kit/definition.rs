@@ -174,8 +174,10 @@ impl OpDefinition {
 
     /// Sorts the operands and then the results into their groups, or says what does not add up.
     pub(super) fn grouped<'ir>(&self, op: Op<'ir>) -> Result<Vec<Vec<Value<'ir>>>, String> {
-        let stored =
-            self.stores_group_sizes().then(|| op.attr(GROUP_SIZES).and_then(Attr::as_int_array).unwrap_or_default());
+        // The bridge reads the sizes of a branch's groups as `i32`.
+        let is_narrow = |sizes: &Attr| unsafe { mlir_sys::mlirAttributeIsADenseI32Array(sizes.raw()) };
+        let sizes = || op.attr(GROUP_SIZES).filter(is_narrow).and_then(Attr::as_int_array).unwrap_or_default();
+        let stored = self.stores_group_sizes().then(sizes);
         let mut groups = split(self.operands, op.operands(), stored, "operand")?;
         groups.extend(split(self.results, op.results(), None, "result")?);
         Ok(groups)

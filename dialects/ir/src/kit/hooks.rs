@@ -36,11 +36,9 @@ extern "C" fn latheHookFold(op: MlirOperation, values: *mut MlirValue, constants
             // SAFETY: both arrays have a slot for each result.
             match result {
                 Folded::Value(value) => {
-                    assert!(
-                        std::ptr::eq(value.ir(), ir),
-                        "the folder of `{}` gave a value of another module",
-                        op.name()
-                    );
+                    let outlives_op = std::ptr::eq(value.ir(), ir) && value.op() != Some(op) && !value.is_inside(op);
+                    assert!(outlives_op, "the folder of `{}` must give a value from outside the op", op.name());
+                    assert!(value.ty() == op.result(at).ty(), "the folder of `{}` changed a type", op.name());
                     unsafe { values.add(at).write(value.raw()) }
                 }
                 Folded::Constant(constant) => unsafe { constants.add(at).write(ir.adopt(constant)) },

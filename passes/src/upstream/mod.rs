@@ -1,0 +1,98 @@
+//! Brings upstream MLIR into the form that Lathe's passes know.
+//!
+//! ```text
+//! linalg, affine, vector ──upstream's passes──► scf, memref, index, cf.assert ──here──► loop, mem, iN, check.assert
+//! ```
+//!
+//! Functions keep upstream's calling convention for memrefs. What has no counterpart here goes through upstream's own
+//! lowering to the LLVM dialect first, and the casts that this leaves are then resolved like any other op.
+
+mod c_interface;
+mod checks;
+mod control;
+mod descriptor;
+mod disjoint;
+mod expand;
+mod floats;
+mod globals;
+mod integers;
+mod memref_ops;
+mod memrefs;
+mod print;
+mod tensors;
+
+pub use c_interface::{C_INTERFACE, C_PREFIX, add_c_wrapper};
+pub use disjoint::version_disjoint_memrefs;
+
+use lathe_ir::{Builder, Message, Module, NewOp, Op, Type, Value};
+
+use crate::PassContext;
+use expand::{Phase, Survey};
+
+/// Raises all of `module` that is in upstream's dialects.
+pub fn raise_upstream(module: &mut Module, context: &mut PassContext) -> Result<(), Vec<Message>> {
+    let mut survey = Survey::of(module);
+    if survey.is_raised() {
+        return Ok(());
+    }
+    if survey.has_tensors() {
+        tensors::bufferize(module)?;
+        survey = Survey::of(module);
+    }
+    survey.expand(module, Phase::ToAccesses)?;
+    for op in module.op().walk().into_iter().filter(|op| !op.is_erased()) {
+        match op.name() {
+            "cf.assert" => checks::raise_assert(op),
+            "memref.alloca_scope" => control::inline_alloca_scope(op),
+            _ if context.settings.check_memrefs => checks::guard_access(op),
+            _ => {}
+        }
+    }
+    print::lower_prints(module.body())?;
+    survey.expand(module, Phase::ToLlvm)?;
+
+    // From here to the end the IR is between two sets of types, and does not verify.
+    c_interface::define_callers(module.body());
+    for op in module.op().walk().into_iter().filter(|op| !op.is_erased()) {
+        if floats::is_unselectable(op) { floats::expand_extremum(op) } else { control::raise(op) }
+    }
+    integers::retype(module.op());
+    memrefs::take_apart(module.body())?;
+    globals::lower_globals(module.body());
+    Ok(())
+}
+
+/// The error for an op that cannot be compiled.
+fn refusal(op: Op, why: &str) -> Vec<Message> {
+    vec![Message { place: op.location().place(), ..Message::error(format!("`{}` {why}", op.name())) }]
+}
+
+/// The operands of an op that has `operandSegmentSizes`, by group.
+fn operand_groups(op: Op<'_>) -> Vec<Vec<Value<'_>>> {
+    let mut rest = op.operands().into_iter();
+    let sizes = op.attr("operandSegmentSizes").and_then(|sizes| sizes.as_int_array()).unwrap_or_default();
+    sizes.into_iter().map(|size| rest.by_ref().take(size as usize).collect()).collect()
+}
+
+/// The list that the attribute `name` gives, with the next of `dynamic` in each of its gaps.
+fn mixed_list<'ir>(
+    op: Op<'ir>,
+    name: &str,
+    dynamic: &[Value<'ir>],
+    mut constant: impl FnMut(i64) -> Value<'ir>,
+) -> Vec<Value<'ir>> {
+    const GAP: i64 = i64::MIN;
+    let (list, mut dynamic) = (op.attr(name).and_then(|list| list.as_int_array()), dynamic.iter().copied());
+    list.into_iter()
+        .flatten()
+        .filter_map(|item| if item == GAP { dynamic.next() } else { Some(constant(item)) })
+        .collect()
+}
+
+/// Room for `count` values of type `element`, which lasts until the function returns.
+fn alloca<'ir>(b: Builder<'ir>, count: Value<'ir>, element: Type<'ir>, align: u64) -> Value<'ir> {
+    let ir = b.ir();
+    let attrs = &[("elem_type", ir.type_attr(element)), ("alignment", ir.int_attr(ir.int_type(64), align as i64))];
+    b.create(NewOp { operands: &[count], results: &[ir.pointer_type()], attrs, ..NewOp::named("llvm.alloca") })
+        .result(0)
+}
