@@ -1,6 +1,7 @@
 //! One turn of a loop: the header is copied into the preheader, and becomes the latch.
 
 use lathe_dialects::arith::promises_no_wrap;
+use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::constant_int;
 use lathe_ir::{Block, Builder, Mapping, Op, Value};
 
@@ -20,6 +21,10 @@ pub fn turn<'ir>(shape: CanonicalLoop<'ir>, test: ExitTest<'ir>) -> CanonicalLoo
     let preheader = copy_into_preheader(header, preheader.terminator(), test);
 
     move_loop_marks(latch.terminator(), test.stay.branch);
+    if header.ops().into_iter().any(|op| !op.is_terminator() && !op.effects().is_pure()) {
+        // These accesses now share a trip with others than before.
+        test.stay.branch.remove_attr(Hint::Independent.name());
+    }
     header.move_after(latch);
     if !merge_into_predecessor(header) {
         let passed = edges_between(latch, header).find_map(Edge::operands).expect("the latch passes its operands on");

@@ -6,3 +6,4 @@ mod explain;
 mod incremental;
 mod programs;
 mod random_edits;
+mod soundness;
