@@ -109,11 +109,18 @@ fn program(seeds: Range<u64>) -> String {
     seeds.clone().for_each(|seed| text.push_str(&Function::generate(seed)));
     text.push_str("\nfunc.func @run_case(%numbers: !llvm.ptr) {\n");
     for (at, name) in ["seed", "p0", "p1", "p2"].into_iter().enumerate() {
-        writeln!(text, "  %at{at} = arith.constant {} : i32\n  %{name} = mem.load %numbers[%at{at} : i32] : i32", 2 * at).unwrap();
+        writeln!(
+            text,
+            "  %at{at} = arith.constant {} : i32\n  %{name} = mem.load %numbers[%at{at} : i32] : i32",
+            2 * at
+        )
+        .unwrap();
     }
     for seed in seeds {
-        writeln!(text, "  %k{seed} = arith.constant {seed} : i32\n  %is{seed} = arith.cmpi eq, %seed, %k{seed} : i32").unwrap();
-        writeln!(text, "  loop.if %is{seed} {{\n    %r = func.call @f{seed}(%p0, %p1, %p2) : (i32, i32, i32) -> i32").unwrap();
+        writeln!(text, "  %k{seed} = arith.constant {seed} : i32\n  %is{seed} = arith.cmpi eq, %seed, %k{seed} : i32")
+            .unwrap();
+        writeln!(text, "  loop.if %is{seed} {{\n    %r = func.call @f{seed}(%p0, %p1, %p2) : (i32, i32, i32) -> i32")
+            .unwrap();
         text.push_str("    func.call @stop(%r) : (i32) -> ()\n  }\n");
     }
     text + "  return\n}\n"
@@ -140,15 +147,18 @@ struct Function {
 impl Function {
     fn generate(seed: u64) -> String {
         let mut dice = Dice::new(seed);
-        let (count, is_llvm) = (3 + dice.below(12), dice.chance(50));
-        let mut blocks: Vec<_> = (0..count).map(|at| Self::shape(&mut dice, at, count, is_llvm)).collect();
+        let (count, is_llvm) = (5 + dice.below(12), dice.chance(50));
+        let edges = Self::edges(&mut dice, count, is_llvm);
+        let mut blocks: Vec<_> =
+            edges.into_iter().enumerate().map(|(at, edges)| Self::block(&mut dice, at, edges)).collect();
         for _ in 0..count {
             for at in 1..count {
                 let into = blocks.iter().filter(|from| from.successors.contains(&at));
                 blocks[at].dominators = into.fold(u32::MAX, |common, from| common & from.dominators) | 1 << at;
             }
         }
-        let text = format!("\nfunc.func private @f{seed}(%p0: i32, %p1: i32, %p2: i32) -> i32 attributes {{no_inline}} {{\n");
+        let text =
+            format!("\nfunc.func private @f{seed}(%p0: i32, %p1: i32, %p2: i32) -> i32 attributes {{no_inline}} {{\n");
         let mut function = Self { dice, is_llvm, blocks, text, names: 0 };
         // A block comes after those that dominate it.
         let mut order: Vec<_> = (0..count).collect();
@@ -157,18 +167,36 @@ impl Function {
         function.text + "}\n"
     }
 
-    /// Most blocks lead to the next, and may also leave for one of the last three or go back.
-    fn shape(dice: &mut Dice, at: usize, count: usize, is_llvm: bool) -> Block {
-        let is_end = at > 0 && (at + 1 == count || at + 3 >= count && dice.chance(50));
-        let edges = if is_end { 0 } else { dice.pick(&[1, 1, 2, 2, 2, 2, 2, 2, if is_llvm { 4 } else { 2 }]) };
-        let mut target = |edge| match dice.below(10) {
-            0..8 if edge == 0 && edges > 1 || at == 0 => at + 1,
-            0..5 if edges > 1 => (count - 1).saturating_sub(dice.below(3)).max(1),
-            0..9 => 1 + dice.below(at.max(1)),
-            _ => 1 + dice.below(count - 1),
-        };
-        let mut successors: Vec<_> = (0..edges).map(&mut target).collect();
-        dice.0.shuffle(&mut successors);
+    /// Blocks lead to the next, and the last two end the function. Runs of blocks are made loops with exits, and may
+    /// overlap. A few edges go anywhere.
+    fn edges(dice: &mut Dice, count: usize, is_llvm: bool) -> Vec<Vec<usize>> {
+        let last = count - 2;
+        let mut edges: Vec<_> = (0..count).map(|at| if at < last { vec![at + 1] } else { Vec::new() }).collect();
+        for _ in 0..1 + dice.below(3) {
+            let header = 1 + dice.below(last - 1);
+            let latch = (header + dice.pick(&[0, 1, 1, 2, 2, 3, 4])).min(last - 1);
+            for successors in &mut edges[header..latch] {
+                if successors.len() == 1 && dice.chance(80) {
+                    successors.push(dice.pick(&[latch + 1, latch + 1, last, last + 1, last + 1]));
+                }
+            }
+            match dice.below(8) {
+                0..5 if latch > header => edges[latch] = vec![header],
+                5 => edges[latch] = vec![header, last + 1],
+                _ => edges[latch].push(header),
+            }
+        }
+        for successors in &mut edges[..last] {
+            while dice.chance(12) {
+                successors.push(1 + dice.below(count - 1));
+            }
+            dice.0.shuffle(successors);
+            successors.truncate(if is_llvm { 4 } else { 2 });
+        }
+        edges
+    }
+
+    fn block(dice: &mut Dice, at: usize, successors: Vec<usize>) -> Block {
         let (arguments, dominators) = if at == 0 { (0, 1) } else { (dice.pick(&[0, 1, 1, 2, 3]), u32::MAX) };
         Block { successors, arguments, has_undefined: at > 0 && dice.chance(8), dominators, values: Vec::new() }
     }
@@ -194,8 +222,11 @@ impl Function {
 
     /// A value that block `at` can see. Nothing dominates an unreachable block, which has all bits set.
     fn value(&mut self, at: usize) -> String {
-        let sees = |other: usize| other == at || self.blocks[at].dominators != u32::MAX && self.blocks[at].dominators >> other & 1 == 1;
-        let visible: Vec<_> = (0..self.blocks.len()).filter(|&it| sees(it)).flat_map(|it| self.blocks[it].values.clone()).collect();
+        let sees = |other: usize| {
+            other == at || self.blocks[at].dominators != u32::MAX && self.blocks[at].dominators >> other & 1 == 1
+        };
+        let visible: Vec<_> =
+            (0..self.blocks.len()).filter(|&it| sees(it)).flat_map(|it| self.blocks[it].values.clone()).collect();
         if visible.is_empty() || self.dice.chance(10) { self.invariant() } else { self.dice.pick(&visible) }
     }
 
@@ -249,7 +280,13 @@ impl Function {
                 self.binary(("divui", "udiv"), &lhs, &rhs)
             }
             _ => {
-                let names = self.dice.pick(&[("addi", "add"), ("addi", "add"), ("subi", "sub"), ("muli", "mul"), ("xori", "xor")]);
+                let names = self.dice.pick(&[
+                    ("addi", "add"),
+                    ("addi", "add"),
+                    ("subi", "sub"),
+                    ("muli", "mul"),
+                    ("xori", "xor"),
+                ]);
                 self.binary(names, &lhs, &rhs)
             }
         };
@@ -259,6 +296,7 @@ impl Function {
     /// The target with its operands. A back edge mostly steps the header's arguments, as a counted loop does.
     fn edge(&mut self, from: usize, to: usize) -> String {
         let is_back_edge = self.blocks[from].dominators != u32::MAX && self.blocks[from].dominators >> to & 1 == 1;
+        let count = self.blocks[to].arguments;
         let operand = |n| {
             if !is_back_edge || self.dice.chance(30) {
                 return self.value(from);
@@ -267,7 +305,7 @@ impl Function {
             let step = self.constant(step);
             self.binary(("addi", "add"), &format!("%a{to}_{n}"), &step)
         };
-        let mut operands: Vec<_> = (0..self.blocks[to].arguments).map(operand).collect();
+        let mut operands: Vec<_> = (0..count).map(operand).collect();
         if self.blocks[to].has_undefined && self.dice.chance(50) {
             operands.extend([self.constant(0), self.define("llvm.mlir.poison : i32")]);
         } else if self.blocks[to].has_undefined {
@@ -281,7 +319,9 @@ impl Function {
         let edges: Vec<_> = self.blocks[at].successors.clone().into_iter().map(|to| self.edge(at, to)).collect();
         let (dialect, value) = (if self.is_llvm { "llvm" } else { "cf" }, self.value(at));
         let terminator = match &edges[..] {
-            [] if self.dice.chance(40) => format!("func.call @stop({value}) : (i32) -> ()\n  llvm.unreachable"),
+            [] if at + 1 == self.blocks.len() && self.dice.chance(80) => {
+                format!("func.call @stop({value}) : (i32) -> ()\n  llvm.unreachable")
+            }
             [] => format!("return {value} : i32"),
             [only] => format!("{dialect}.br {only}"),
             [then, otherwise] => {

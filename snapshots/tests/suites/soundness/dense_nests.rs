@@ -29,11 +29,23 @@ struct Counter {
 
 pub fn generate(dice: &mut Dice) -> Nest {
     let element = dice.pick(&["f32", "f64", "f64", "i32", "u8", "i16", "u64"]);
-    let style = dice.pick(&[Style::Reduction, Style::Reduction, Style::Stencil, Style::InPlace, Style::InPlace, Style::Mixed]);
+    let style =
+        dice.pick(&[Style::Reduction, Style::Reduction, Style::Stencil, Style::InPlace, Style::InPlace, Style::Mixed]);
     let depth = dice.pick(if style == Style::Reduction { &[2, 2, 3, 3, 3, 4] } else { &[1, 2, 2, 2, 3, 3] });
     let (is_square, is_nested, wraps) = (dice.chance(50), dice.chance(30), dice.chance(75));
     let text = String::new();
-    let mut writer = Writer { dice, element, style, is_square, is_nested, wraps, text, counters: Vec::new(), sums: Vec::new(), indent: 0 };
+    let mut writer = Writer {
+        dice,
+        element,
+        style,
+        is_square,
+        is_nested,
+        wraps,
+        text,
+        counters: Vec::new(),
+        sums: Vec::new(),
+        indent: 0,
+    };
     let repeats = style != Style::Reduction && writer.dice.chance(30);
     if repeats {
         writer.open("for _ in 0..s.min(4) {");
@@ -102,12 +114,18 @@ impl Writer<'_> {
             _ if self.is_square => "n",
             _ => self.dice.pick(&["n", "m", "s"]),
         };
-        let margin = if self.style == Style::Reduction { self.dice.pick(&[0, 0, 0, 0, 1]) } else { self.dice.pick(&[0, 1, 1, 1, 2]) };
+        let margin = if self.style == Style::Reduction {
+            self.dice.pick(&[0, 0, 0, 0, 1])
+        } else {
+            self.dice.pick(&[0, 1, 1, 1, 2])
+        };
         let (mut low, mut high) = (format!("{margin}usize"), format!("{extent}.saturating_sub({margin})"));
         if margin == 0 || self.dice.chance(60) {
             high = if margin == 0 { extent.to_owned() } else { format!("{extent} - {margin}") };
         }
-        if let Some(outer) = self.counters.iter().rfind(|it| it.extent == extent && it.margin >= margin).map(|it| it.name) {
+        if let Some(outer) =
+            self.counters.iter().rfind(|it| it.extent == extent && it.margin >= margin).map(|it| it.name)
+        {
             match self.dice.below(16) {
                 0 => low = outer.to_owned(),
                 1 => low = format!("{outer} + 1"),
@@ -125,7 +143,11 @@ impl Writer<'_> {
             self.open(&format!("for {name} in ({low}..{high}){order} {{"));
         }
         self.counters.push(Counter { name, extent, margin });
-        if depth == 1 { self.write_innermost() } else { self.write_around(depth - 1) }
+        if depth == 1 {
+            self.write_innermost()
+        } else {
+            self.write_around(depth - 1)
+        }
         self.counters.pop();
         if is_while {
             self.line(&format!("{name} += 1;"));
@@ -137,7 +159,10 @@ impl Writer<'_> {
     fn write_around(&mut self, depth: usize) {
         let has_sum = self.dice.chance(if self.style == Style::Reduction && depth <= 2 { 60 / depth } else { 8 });
         if has_sum {
-            let (sum, start) = (format!("sum{}", self.counters.len()), if self.dice.chance(70) { self.number() } else { self.read(true) });
+            let (sum, start) = (
+                format!("sum{}", self.counters.len()),
+                if self.dice.chance(70) { self.number() } else { self.read(true) },
+            );
             self.line(&format!("let mut {sum}: {} = {start};", self.element));
             self.sums.push(sum);
         }
@@ -169,7 +194,11 @@ impl Writer<'_> {
                     self.close("}");
                 }
                 5 => {
-                    let condition = if self.dice.chance(50) { self.border_test() } else { format!("{} > {}", self.read(true), self.number()) };
+                    let condition = if self.dice.chance(50) {
+                        self.border_test()
+                    } else {
+                        format!("{} > {}", self.read(true), self.number())
+                    };
                     let exit = self.dice.pick(&["break", "break", "return acc"]);
                     self.line(&format!("if {condition} {{ {exit}; }}"));
                 }
@@ -207,7 +236,8 @@ impl Writer<'_> {
     }
 
     fn border_test(&mut self) -> String {
-        let (Counter { name, extent, .. }, other) = (self.dice.pick(&self.counters), self.dice.pick(&self.counters).name);
+        let (Counter { name, extent, .. }, other) =
+            (self.dice.pick(&self.counters), self.dice.pick(&self.counters).name);
         match self.dice.below(9) {
             0 => format!("{name} > {}", self.dice.below(3)),
             1 => format!("{name} + {} < {extent}", 1 + self.dice.below(2)),
@@ -239,7 +269,9 @@ impl Writer<'_> {
             7 => format!("({extent} - 1 - {name})"),
             8 => format!("({name} + {other})"),
             9 => format!("({name} + 1)"),
-            10 => self.dice.pick(&[format!("({name} / 2)"), format!("(2 * {name})"), format!("(keys[{name}] as usize)")]),
+            10 => {
+                self.dice.pick(&[format!("({name} / 2)"), format!("(2 * {name})"), format!("(keys[{name}] as usize)")])
+            }
             _ => self.dice.pick(&["0", "1"]).to_owned(),
         }
     }
@@ -256,10 +288,14 @@ impl Writer<'_> {
         let (first, second) = (self.subscript(&row, percent_moved), self.subscript(&column, percent_moved));
         match self.dice.below(20) {
             0 if count == 1 && self.is_nested => format!("{nested}[{first}][{second}]"),
-            _ if count == 1 => format!("{flat}[{second}{}]", self.dice.pick(&["", "", "", "", "", "", " * 3 + 1", " + s"])),
+            _ if count == 1 => {
+                format!("{flat}[{second}{}]", self.dice.pick(&["", "", "", "", "", "", " * 3 + 1", " + s"]))
+            }
             0..3 if percent_in_order < 80 => format!("{flat}[{second}]"),
             _ if self.is_nested => format!("{nested}[{first}][{second}]"),
-            3 if self.style == Style::Mixed => format!("{flat}[{first} * {} + {second}]", self.dice.pick(&["m", "s", "2"])),
+            3 if self.style == Style::Mixed => {
+                format!("{flat}[{first} * {} + {second}]", self.dice.pick(&["m", "s", "2"]))
+            }
             _ => format!("{flat}[{first} * {} + {second}]", column.extent),
         }
     }
@@ -281,12 +317,17 @@ impl Writer<'_> {
             Style::InPlace => (80, 50, if self.counters.len() > 2 { 60 } else { 92 }),
             Style::Mixed => (50, 35, 40),
         };
-        let (flat, nested) = if self.dice.chance(of_outputs) { ("a", "rows") } else { (self.dice.pick(&["b", "b", "c"]), "grid") };
+        let (flat, nested) =
+            if self.dice.chance(of_outputs) { ("a", "rows") } else { (self.dice.pick(&["b", "b", "c"]), "grid") };
         self.element_of(flat, nested, moved, in_order)
     }
 
     fn number(&mut self) -> String {
-        let number = if self.is_float() { self.dice.pick(&["0.0", "0.3", "0.5", "1.1"]) } else { self.dice.pick(&["0", "1", "3", "100"]) };
+        let number = if self.is_float() {
+            self.dice.pick(&["0.0", "0.3", "0.5", "1.1"])
+        } else {
+            self.dice.pick(&["0", "1", "3", "100"])
+        };
         format!("{number}{}", self.element)
     }
 
@@ -304,7 +345,9 @@ impl Writer<'_> {
         let (lhs, rhs) = (self.value(depth - 1), self.value(depth - 1));
         match self.dice.below(10) {
             0..3 if self.is_float() => format!("(({lhs} + {rhs}) * 0.45)"),
-            0 => format!("((({lhs} as i32).wrapping_mul(3).wrapping_add({rhs} as i32) >> 2).clamp(0, 255) as {element})"),
+            0 => {
+                format!("((({lhs} as i32).wrapping_mul(3).wrapping_add({rhs} as i32) >> 2).clamp(0, 255) as {element})")
+            }
             1 => format!("((({lhs} as u32).wrapping_add({rhs} as u32) / {}) as {element})", self.dice.pick(&[2, 3, 9])),
             3 => format!("(if {lhs} > {rhs} {{ {} }} else {{ {rhs} }})", self.value(0)),
             _ => {
@@ -318,7 +361,9 @@ impl Writer<'_> {
     fn arithmetic(&self, operator: char, lhs: &str, rhs: &str) -> String {
         let method = match operator {
             // The sign of the least of two float zeros is not defined.
-            '<' | '>' if self.is_float() => return format!("({{ let (p, q) = ({lhs}, {rhs}); if p {operator} q {{ p }} else {{ q }} }})"),
+            '<' | '>' if self.is_float() => {
+                return format!("({{ let (p, q) = ({lhs}, {rhs}); if p {operator} q {{ p }} else {{ q }} }})");
+            }
             '<' => "min",
             '>' => "max",
             _ if self.is_float() || !self.wraps => return format!("({lhs} {operator} {rhs})"),

@@ -106,7 +106,11 @@ impl Generator {
             if middle > seeds.start {
                 return self.check(seeds.start..middle).merge(self.check(middle..seeds.end));
             }
-            report.fault(&format!("{}{}.rs", self.name, seeds.start), &(self.program(seeds) + "fn main() {}\n"), &error);
+            report.fault(
+                &format!("{}{}.rs", self.name, seeds.start),
+                &(self.program(seeds) + "fn main() {}\n"),
+                &error,
+            );
         }
         report
     }
@@ -116,7 +120,8 @@ impl Generator {
         let checks = if has_overflow_checks { "--overflow-checks" } else { "" };
         let (program, file) = (self.program(seeds.clone()), format!("{}{}.rs", self.name, seeds.start));
         // Both compilers must see the same path, which their panics name.
-        let oracle = format!("{program}{}const LENGTHS: std::ops::Range<usize> = {LENGTHS:?};\n", include_str!("oracle.rs.in"));
+        let oracle =
+            format!("{program}{}const LENGTHS: std::ops::Range<usize> = {LENGTHS:?};\n", include_str!("oracle.rs.in"));
         let (cases, by_rustc) = self.ask_rustc(&self.host.save(&file, &oracle), seeds, has_overflow_checks)?;
         let source = self.host.save(&file, &program);
 
@@ -124,10 +129,17 @@ impl Generator {
         let unoptimized = run("-O0")?;
         let expected = if self.target.has_wide_pointers() { &by_rustc } else { &unoptimized };
         let mut failed = BTreeSet::new();
-        for (options, found) in [("-O0", unoptimized.clone()), ("-O2", run("-O2")?), (self.target.better_cpu(), run(self.target.better_cpu())?)] {
-            for (case, difference) in differences(&cases, expected, &found).into_iter().filter(|it| failed.insert(it.0.numbers[0])) {
+        for (options, found) in [
+            ("-O0", unoptimized.clone()),
+            ("-O2", run("-O2")?),
+            (self.target.better_cpu(), run(self.target.better_cpu())?),
+        ] {
+            for (case, difference) in
+                differences(&cases, expected, &found).into_iter().filter(|it| failed.insert(it.0.numbers[0]))
+            {
                 let (seed, numbers) = (case.numbers[0], &case.numbers);
-                let main = format!("// {options} {checks}\nfn main() {{ run_case(std::hint::black_box(&{numbers:?})); }}\n");
+                let main =
+                    format!("// {options} {checks}\nfn main() {{ run_case(std::hint::black_box(&{numbers:?})); }}\n");
                 let what = format!("with `{options} {checks}`: {difference}");
                 report.fault(&format!("{}{seed}.rs", self.name), &(self.program(seed..seed + 1) + &main), &what);
             }
@@ -140,17 +152,35 @@ impl Generator {
     /// The cases that end in time, and what they do.
     fn ask_rustc(&self, source: &Path, seeds: Range<u64>, checks: bool) -> Result<(Vec<Case>, Vec<Outcome>), String> {
         let library = source.with_extension("rustc.so");
-        let flags = ["--crate-type=cdylib", "--cap-lints=allow", "-Cdebug-assertions=off", "-Ccodegen-units=1", "-Cstrip=symbols"];
-        let built = rustc(source).args(flags).arg(format!("-Coverflow-checks={checks}")).arg("-o").arg(&library).output().unwrap();
+        let flags = [
+            "--crate-type=cdylib",
+            "--cap-lints=allow",
+            "-Cdebug-assertions=off",
+            "-Ccodegen-units=1",
+            "-Cstrip=symbols",
+        ];
+        let built = rustc(source)
+            .args(flags)
+            .arg(format!("-Coverflow-checks={checks}"))
+            .arg("-o")
+            .arg(&library)
+            .output()
+            .unwrap();
         if !built.status.success() {
             return Err(format!("rustc rejects it: {}", String::from_utf8_lossy(&built.stderr)));
         }
         let mut dice = Dice::new(seeds.start);
         let (mut small, mut cases) = (Vec::new(), Vec::new());
-        for (seed, Input { len, side, sizes, scalars, is_small }) in seeds.flat_map(|seed| self.nest(seed).inputs.into_iter().map(move |it| (seed, it))) {
+        for (seed, Input { len, side, sizes, scalars, is_small }) in
+            seeds.flat_map(|seed| self.nest(seed).inputs.into_iter().map(move |it| (seed, it)))
+        {
             let odd_row = dice.pick(&[0, 1, 2, sizes[0].wrapping_sub(1), sizes[0], sizes[1].wrapping_sub(1)]);
             let numbers = [&[seed, len, len, len, len, side, side, side, odd_row][..], &sizes, &scalars].concat();
-            if is_small { small.push(Case { milliseconds: 40, numbers }) } else { cases.push(Case { milliseconds: 200, numbers }) }
+            if is_small {
+                small.push(Case { milliseconds: 40, numbers })
+            } else {
+                cases.push(Case { milliseconds: 200, numbers })
+            }
         }
         for found in self.host.run(&library, "tighten", &small).into_iter().filter(|found| found.code == 0) {
             let numbers: Vec<u64> = found.stderr.split_whitespace().map(|number| number.parse().unwrap()).collect();
@@ -162,20 +192,24 @@ impl Generator {
             }
         }
         cases.sort_by_key(|case| case.numbers[0]);
-        let ended = self.host.run(&library, "run_case", &cases).into_iter().zip(cases).filter(|(it, _)| it.code != TIMED_OUT);
+        let ended =
+            self.host.run(&library, "run_case", &cases).into_iter().zip(cases).filter(|(it, _)| it.code != TIMED_OUT);
         Ok(ended.map(|(outcome, case)| (Case { milliseconds: PATIENT, ..case }, outcome)).unzip())
     }
 
     fn program(&self, seeds: Range<u64>) -> String {
         let nests: Vec<_> = seeds.map(|seed| (seed, self.nest(seed))).collect();
         let parameters = |e, t| {
-            let buffers = format!("a: &mut [{e}], c: &mut [{e}], b: &[{e}], keys: &[u8], rows: &mut [Vec<{e}>], grid: &[Vec<{e}>]");
+            let buffers = format!(
+                "a: &mut [{e}], c: &mut [{e}], b: &[{e}], keys: &[u8], rows: &mut [Vec<{e}>], grid: &[Vec<{e}>]"
+            );
             format!("{buffers}, n: usize, m: usize, s: usize, x: {t}, y: {t}, z: {t}")
         };
         let (mut text, mut entry) = (String::new(), String::new());
         for (seed, Nest { element, scalar, body, .. }) in &nests {
             let parameters = parameters(*element, *scalar);
-            writeln!(text, "#[inline(never)]\nfn f{seed}({parameters}) -> u64 {{\nlet mut acc = 0u64;\n{body}acc\n}}").unwrap();
+            writeln!(text, "#[inline(never)]\nfn f{seed}({parameters}) -> u64 {{\nlet mut acc = 0u64;\n{body}acc\n}}")
+                .unwrap();
         }
         text.push_str(HELPERS);
         for element in nests.iter().map(|(_, nest)| nest.element).collect::<BTreeSet<_>>() {
@@ -184,7 +218,12 @@ impl Generator {
                 _ => ("(r as i32 - 40) as E", "e as u64"),
             };
             text.push_str(&PER_ELEMENT.replace("VALUE", value).replace("BITS", bits).replace('E', element));
-            writeln!(text, "#[inline(never)]\nfn call_{element}(seed: u64, {}) -> u64 {{\nmatch seed {{", parameters(element, "u64")).unwrap();
+            writeln!(
+                text,
+                "#[inline(never)]\nfn call_{element}(seed: u64, {}) -> u64 {{\nmatch seed {{",
+                parameters(element, "u64")
+            )
+            .unwrap();
             for (seed, Nest { scalar, .. }) in nests.iter().filter(|(_, nest)| nest.element == element) {
                 let scalars = format!("x as {scalar}, y as {scalar}, z as {scalar}");
                 writeln!(text, "{seed} => f{seed}(a, c, b, keys, rows, grid, n, m, s, {scalars}),").unwrap();
@@ -204,7 +243,8 @@ fn count_transforms(source: &Path, checks: &str, report: &mut Report) {
     for check in explained["checks"].as_array().unwrap().iter().filter(is_generated) {
         report.count(format!("{} check: {}", check["kind"].as_str().unwrap(), check["fate"].as_str().unwrap()), 1);
     }
-    for applied in explained["loops"].as_array().unwrap().iter().filter(is_generated).filter(|it| it["applied"] == true) {
+    for applied in explained["loops"].as_array().unwrap().iter().filter(is_generated).filter(|it| it["applied"] == true)
+    {
         report.count(format!("loop: {}", applied["transform"].as_str().unwrap()), 1);
     }
 }

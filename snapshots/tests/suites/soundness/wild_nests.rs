@@ -11,7 +11,8 @@ const INTEGERS: [&str; 10] = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u6
 pub fn generate(dice: &mut Dice) -> Nest {
     let (element, scalar) = (dice.pick(&["u8", "i32", "u64"]), dice.pick(&INTEGERS));
     let (calm, depth) = (dice.pick(&[0, 50, 80, 95]), dice.pick(&[1, 1, 1, 2, 2, 2, 3]));
-    let mut writer = Writer { dice, element, scalar, calm, text: String::new(), counters: Vec::new(), loops: Vec::new(), names: 0 };
+    let mut writer =
+        Writer { dice, element, scalar, calm, text: String::new(), counters: Vec::new(), loops: Vec::new(), names: 0 };
     writer.line("let (mut end, mut local) = (m, [0u64; 4]);");
     (0..writer.dice.pick(&[1, 1, 1, 2])).for_each(|_| writer.write_loop(depth));
     writer.line("acc ^= local[0] ^ local[1].rotate_left(1) ^ local[2].rotate_left(2) ^ local[3].rotate_left(3);");
@@ -116,7 +117,8 @@ impl Writer<'_> {
     }
 
     fn end(&mut self, ty: &str) -> String {
-        let base = if !self.counters.is_empty() && self.dice.chance(35) { self.counter_as(ty) } else { self.parameter(ty) };
+        let base =
+            if !self.counters.is_empty() && self.dice.chance(35) { self.counter_as(ty) } else { self.parameter(ty) };
         match self.dice.below(14) {
             0..3 => self.nudged(&base),
             3 => format!("{base}.min({})", self.parameter(ty)),
@@ -150,7 +152,11 @@ impl Writer<'_> {
         self.loops.push((label, closing.concat()));
         let (count, inner_at) = (self.dice.pick(&[1, 1, 2, 2, 3]), self.dice.below(2));
         for at in 0..count {
-            if depth > 1 && at == inner_at.min(count - 1) { self.write_loop(depth - 1) } else { self.write_statement(2) }
+            if depth > 1 && at == inner_at.min(count - 1) {
+                self.write_loop(depth - 1)
+            } else {
+                self.write_statement(2)
+            }
         }
         closing.iter().chain(&last_test).for_each(|line| self.line(line));
         self.loops.pop();
@@ -190,7 +196,14 @@ impl Writer<'_> {
     }
 
     /// Adds the step to `closing` unless it comes first. Returns the test of a loop that has it at the bottom.
-    fn open_while(&mut self, label: &str, counter: &str, ty: &'static str, ends: (&str, &str), closing: &mut Vec<String>) -> Option<String> {
+    fn open_while(
+        &mut self,
+        label: &str,
+        counter: &str,
+        ty: &'static str,
+        ends: (&str, &str),
+        closing: &mut Vec<String>,
+    ) -> Option<String> {
         let rises = self.dice.chance(65);
         let (from, to) = if rises { ends } else { (ends.1, ends.0) };
         let stride = match self.dice.below(12) {
@@ -208,7 +221,8 @@ impl Writer<'_> {
         };
         // A test with its mirror image and its negation.
         let tests = [["<", ">", ">="], ["<=", ">=", ">"], ["!=", "!=", "=="], [">=", "<=", "<"], [">", "<", "<="]];
-        let [test, mirrored, negated] = tests[if rises { self.dice.pick(&[0, 0, 0, 1, 2]) } else { self.dice.pick(&[4, 4, 3, 2]) }];
+        let [test, mirrored, negated] =
+            tests[if rises { self.dice.pick(&[0, 0, 0, 1, 2]) } else { self.dice.pick(&[4, 4, 3, 2]) }];
         let tested = if self.dice.chance(15) { self.nudged(counter) } else { counter.to_owned() };
         let mut goes_on = match self.dice.below(6) {
             0 => format!("{to} {mirrored} {tested}"),
@@ -223,7 +237,11 @@ impl Writer<'_> {
         }
         let is_bottom_tested = self.dice.chance(20);
         self.line(&if is_bottom_tested { format!("{label}: loop {{") } else { format!("{label}: while {goes_on} {{") });
-        if self.dice.chance(if rises { 8 } else { 40 }) { self.line(&format!("    {step}")) } else { closing.push(step) }
+        if self.dice.chance(if rises { 8 } else { 40 }) {
+            self.line(&format!("    {step}"))
+        } else {
+            closing.push(step)
+        }
         is_bottom_tested.then(|| format!("if !({goes_on}) {{ break; }}"))
     }
 
@@ -293,26 +311,52 @@ impl Writer<'_> {
         let ((name, ty), element) = (self.counter(), self.element);
         let statement = match if self.is_calm() { self.dice.below(14) } else { self.dice.below(30) } {
             0..4 => format!("acc = mix(acc, {} as u64);", self.read()),
-            4..7 => format!("{} = {}.wrapping_add({name} as {element});", self.place(&["a", "c"], &["rows"]), self.read()),
+            4..7 => {
+                format!("{} = {}.wrapping_add({name} as {element});", self.place(&["a", "c"], &["rows"]), self.read())
+            }
             7 => format!("{} ^= 5;", self.place(&["a", "c"], &["rows"])),
             8 | 9 | 14 | 15 if depth > 0 => return self.write_if(depth),
             10 | 16 | 17 => format!("if {} {{ {} }}", self.condition(), self.exit()),
             11 => {
                 let (start, width) = (self.index_in_brackets(), self.dice.pick(&["1", "2", "4", "s"]));
-                let range = self.dice.pick(&[format!("{start}..{start} + {width}"), format!("{start}.."), format!("..={start}"), format!("{start}..n")]);
-                format!("{{ let part = &b[{range}]; acc = mix(acc, part[{}] as u64 + part.len() as u64); }}", self.dice.pick(&["0", "1", "s - 1", "part.len() - 1"]))
+                let range = self.dice.pick(&[
+                    format!("{start}..{start} + {width}"),
+                    format!("{start}.."),
+                    format!("..={start}"),
+                    format!("{start}..n"),
+                ]);
+                format!(
+                    "{{ let part = &b[{range}]; acc = mix(acc, part[{}] as u64 + part.len() as u64); }}",
+                    self.dice.pick(&["0", "1", "s - 1", "part.len() - 1"])
+                )
             }
             12 => format!("acc = mix(acc, ({name} {} {}) as u64);", self.dice.pick(&["+", "-", "*"]), self.end(ty)),
-            18 => format!("acc = mix(acc, ({} {} {}) as u64);", self.end(ty), self.dice.pick(&["/", "%"]), self.nudged(&name)),
+            18 => format!(
+                "acc = mix(acc, ({} {} {}) as u64);",
+                self.end(ty),
+                self.dice.pick(&["/", "%"]),
+                self.nudged(&name)
+            ),
             19 => format!("acc = mix(acc, ({name} {} {}) as u64);", self.dice.pick(&["/", "%"]), self.parameter(ty)),
             20 => format!("assert!({}, \"no\");", self.condition()),
             21 => format!("if acc & 3 == 0 {{ println!(\"{{}}\", {name}); }}"),
             22 => format!("if {} {{ rows.swap(0, {}); }}", self.condition(), self.dice.pick(&["1", "2", "s"])),
-            23 => format!("if {} {{ end = end.{}(1); }}", self.condition(), self.dice.pick(&["saturating_sub", "wrapping_sub", "max"])),
+            23 => format!(
+                "if {} {{ end = end.{}(1); }}",
+                self.condition(),
+                self.dice.pick(&["saturating_sub", "wrapping_sub", "max"])
+            ),
             24 => format!("bump(&mut {}, {} as u64);", self.dice.pick(&["acc", "local[1]", "local[2]"]), self.read()),
-            25 => format!("local[{}] ^= acc;", if self.dice.chance(70) { self.dice.below(4).to_string() } else { format!("{name} as usize") }),
+            25 => format!(
+                "local[{}] ^= acc;",
+                if self.dice.chance(70) { self.dice.below(4).to_string() } else { format!("{name} as usize") }
+            ),
             26 => format!("{{ let (p, q) = ({}, {}); a.swap(p, q); }}", self.index(), self.index()),
-            27 => format!("acc ^= 'b: {{ if {} {{ break 'b 3; }} local[0] ^= acc; if {} {{ break 'b 9; }} acc >> 3 }};", self.condition(), self.condition()),
+            27 => format!(
+                "acc ^= 'b: {{ if {} {{ break 'b 3; }} local[0] ^= acc; if {} {{ break 'b 9; }} acc >> 3 }};",
+                self.condition(),
+                self.condition()
+            ),
             28 => format!("acc = mix(acc, match {name} {{ 0 => 7, 1..=3 => {} as u64, _ => local[1] }});", self.read()),
             _ => format!("acc = acc.wrapping_add({} as u64);", self.read()),
         };
