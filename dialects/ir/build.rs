@@ -15,6 +15,6 @@ fn main() {
         .flag(String::from_utf8_lossy(&output.stdout).trim())
         .flag("-fno-exceptions")
         .define("NDEBUG", None)
-        .files(["bridge/dialect.cpp", "bridge/ir.cpp", "bridge/target.cpp"])
+        .files(["bridge/dialect.cpp", "bridge/import.cpp", "bridge/ir.cpp", "bridge/target.cpp"])
         .compile("lathe_bridge");
 }

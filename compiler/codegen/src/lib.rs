@@ -3,6 +3,7 @@
 //! Each function becomes a [`Unit`] and then a small object of its own, which is what gets cached. [`merge`] joins those
 //! into one object, so that the linker sees a single input however many functions there are.
 
+mod existing;
 mod llvm;
 mod merge;
 mod optimize;
@@ -10,6 +11,7 @@ mod stack_probe;
 mod target;
 mod unit;
 
+pub use existing::{Existing, Unreadable};
 pub use llvm::{Context, FileKind, on_fatal_error};
 pub use merge::{Table, can_merge, merge, undefined_symbols};
 pub use optimize::Effort;

@@ -8,6 +8,7 @@ use lathe_ir::Context;
 use lathe_passes::{Registry, Settings};
 use lathe_rust::{Rust, runtime};
 
+use crate::llvm_input::{self, LlvmIr};
 use crate::mlir::{Mlir, library_function};
 use crate::{Monitor, Store};
 
@@ -28,7 +29,8 @@ impl Default for Setup {
 impl Setup {
     /// Lathe's languages, with the dialects and passes of `registry`.
     pub fn new(registry: Registry) -> Self {
-        Self { registry, languages: Vec::new() }.with_language("mlir", Mlir).with_language("rs", Rust)
+        let setup = Self { registry, languages: Vec::new() }.with_language("mlir", Mlir).with_language("rs", Rust);
+        llvm_input::EXTENSIONS.into_iter().fold(setup, |setup, extension| setup.with_language(extension, LlvmIr))
     }
 
     /// Has files that end in `.extension` read by `front_end`.

@@ -16,6 +16,7 @@ use crate::database::front_end;
 use crate::fault::attempt;
 use crate::inlining::{inlined, may_repeat};
 use crate::ir::{lowered, read};
+use crate::llvm_input::LlvmProgram;
 use crate::places::{Resolver, site_of};
 use crate::program::{at_stage, called_out_of_line, in_parallel};
 use crate::{Database, Failure, Program};
@@ -74,6 +75,9 @@ impl fmt::Display for LoopReport {
 impl Program {
     /// Explains every function, except private ones that exist only inside their callers.
     pub fn explain(self, db: &Database) -> Result<Explanation, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root()) {
+            return program.explain(db);
+        }
         self.check(db)?;
         let functions = self.functions_with_code(db);
         db.monitor().plan(functions.len());

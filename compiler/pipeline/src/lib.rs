@@ -18,6 +18,7 @@ mod explain;
 mod fault;
 mod inlining;
 mod ir;
+mod llvm_input;
 mod mlir;
 mod monitor;
 mod places;

@@ -12,6 +12,7 @@ use crate::database::{CompilerDb, front_end, resolve};
 use crate::fault::{WHOLE_PROGRAM, attempt};
 use crate::inlining::inlined;
 use crate::ir::{self, Staged, lowered, optimized, staged};
+use crate::llvm_input::LlvmProgram;
 use crate::places::{Resolver, SiteTable};
 use crate::{Database, Failure, Fault, Phase};
 
@@ -83,6 +84,9 @@ impl Program {
 
     /// The program after `stage`, as one MLIR module that Lathe can read back. The runtime is only declared.
     pub fn ir(self, db: &Database, stage: Stage) -> Result<String, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root()) {
+            return program.ir(db, stage);
+        }
         self.check(db)?;
         let mut functions = self.functions(db);
         // A front end may make up functions, such as C's `main`.
@@ -113,6 +117,9 @@ impl Program {
 
     /// One relocatable object that needs only libc, libm and libgcc.
     pub fn object(self, db: &Database, roots: Roots) -> Result<Vec<u8>, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root()) {
+            return program.emit(db, roots, FileKind::Object);
+        }
         let symbols = self.root_symbols(db, roots)?;
         if !lathe_codegen::can_merge(&db.options().target) || symbols.is_empty() {
             return self.with_unit(db, &symbols, |unit| unit.emit(FileKind::Object));
@@ -131,6 +138,9 @@ impl Program {
 
     /// The assembly of the exported functions, `main` and all that they reach.
     pub fn assembly(self, db: &Database) -> Result<Vec<u8>, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root()) {
+            return program.emit(db, Roots::All, FileKind::Assembly);
+        }
         self.with_unit(db, &self.root_symbols(db, Roots::All)?, |unit| unit.emit(FileKind::Assembly))
     }
 
@@ -148,6 +158,9 @@ impl Program {
 
     /// What [`assembly`](Self::assembly) is generated from.
     pub fn llvm_ir(self, db: &Database) -> Result<String, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root()) {
+            return program.text(db);
+        }
         self.with_unit(db, &self.root_symbols(db, Roots::All)?, |unit| Ok(unit.text()))
     }
 

@@ -31,6 +31,9 @@ unsafe extern "C" {
     pub fn latheOpSuccessorOperands(op: MlirOperation, successor: isize, start: *mut isize) -> isize;
     pub fn latheOpSetSuccessorOperands(op: MlirOperation, successor: isize, count: isize, values: *const MlirValue);
 
+    pub fn latheImportFunction(context: MlirContext, function: Opaque) -> MlirOperation;
+    pub fn latheSurvive(work: extern "C" fn(Opaque), data: Opaque) -> bool;
+
     pub fn latheCpuFeatures(
         triple: MlirStringRef,
         cpu: MlirStringRef,

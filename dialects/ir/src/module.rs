@@ -43,11 +43,16 @@ impl Module {
         let root = unsafe {
             ffi::latheParseModule(context.raw(), ffi::lend(&buffer[..source.len()]), ffi::lend(name), verify)
         };
-        let module = context.finish((!root.ptr.is_null()).then(|| Self { root, ir: Ir::editable(context.clone()) }))?;
+        let module = Self::adopt(context, root)?;
         if verify {
             module.ir.set_verified();
         }
         Ok(module)
+    }
+
+    /// Takes over what a reader has made, which is null if it failed.
+    pub(crate) fn adopt(context: &Context, root: MlirOperation) -> Result<Self, Vec<Message>> {
+        context.finish((!root.ptr.is_null()).then(|| Self { root, ir: Ir::editable(context.clone()) }))
     }
 
     /// Writes the module as MLIR bytecode, with its locations. Panics unless it verifies.

@@ -5,6 +5,8 @@
 mod addresses;
 mod machine;
 mod module;
+mod reader;
+mod transplant;
 
 pub use machine::{FileKind, Level, Machine, default_triple, host_cpu, host_features, normalize_triple};
 pub use module::{Context, Global, Linkage, Module};
@@ -44,6 +46,7 @@ pub fn initialize() {
 pub fn on_fatal_error(report: fn(&str) -> !) {
     static REPORT: OnceLock<fn(&str) -> !> = OnceLock::new();
     extern "C" fn forward(reason: *const c_char) {
+        reader::abort_if_reading();
         // SAFETY: LLVM passes a C string that outlives the call.
         let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
         if let Some(report) = REPORT.get() {

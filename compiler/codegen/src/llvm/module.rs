@@ -1,5 +1,6 @@
 //! Contexts, modules, and the functions and variables in them.
 
+use std::cell::Cell;
 use std::iter::successors;
 use std::marker::PhantomData;
 use std::ptr::null_mut;
@@ -10,26 +11,38 @@ use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use llvm_sys::comdat::{LLVMGetOrInsertComdat, LLVMSetComdat};
 use llvm_sys::core::*;
 use llvm_sys::linker::LLVMLinkModules2;
-use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
+use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMContextRef, LLVMModuleRef, LLVMTypeRef, LLVMValueRef};
 use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout};
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMOpcode, LLVMTypeKind, LLVMVisibility};
 
 use super::{c_string, take_buffer, take_message};
 
 /// Owns LLVM's types and constants. It only grows, so make one per job.
-pub struct Context(LLVMContextRef);
+pub struct Context(Cell<LLVMContextRef>);
+
+impl Context {
+    pub(super) fn raw(&self) -> LLVMContextRef {
+        self.0.get()
+    }
+
+    /// Starts afresh, and leaks all that the context holds, which a crash may have left half made.
+    pub(super) fn abandon(&self) {
+        // SAFETY: no preconditions.
+        self.0.set(unsafe { LLVMContextCreate() })
+    }
+}
 
 impl Default for Context {
     fn default() -> Self {
         // SAFETY: no preconditions.
-        Self(unsafe { LLVMContextCreate() })
+        Self(Cell::new(unsafe { LLVMContextCreate() }))
     }
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: modules borrow the context, so none is left.
-        unsafe { LLVMContextDispose(self.0) }
+        unsafe { LLVMContextDispose(self.raw()) }
     }
 }
 
@@ -42,14 +55,14 @@ pub struct Module<'c> {
 impl<'c> Module<'c> {
     pub fn empty(context: &'c Context) -> Self {
         // SAFETY: the name is copied.
-        Self { raw: unsafe { LLVMModuleCreateWithNameInContext(c"lathe".as_ptr(), context.0) }, context }
+        Self { raw: unsafe { LLVMModuleCreateWithNameInContext(c"lathe".as_ptr(), context.raw()) }, context }
     }
 
     /// Translates a module in the LLVM dialect. MLIR's diagnostics say why if that fails.
     pub fn translate(context: &'c Context, source: &lathe_ir::Module) -> Option<Self> {
         // SAFETY: both are alive, the translation only reads `source`, and the new module is ours.
         let raw: LLVMModuleRef =
-            unsafe { mlir_sys::mlirTranslateModuleToLLVMIR(source.to_raw(), context.0.cast()) }.cast();
+            unsafe { mlir_sys::mlirTranslateModuleToLLVMIR(source.to_raw(), context.raw().cast()) }.cast();
         (!raw.is_null()).then(|| Self { raw, context })
     }
 
@@ -59,10 +72,20 @@ impl<'c> Module<'c> {
         // SAFETY: the buffer borrows `bytes` only until the module is fully read.
         unsafe {
             let buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes.as_ptr().cast(), bytes.len(), c"".as_ptr(), 0);
-            let failed = LLVMParseBitcodeInContext2(context.0, buffer, &mut raw);
+            let failed = LLVMParseBitcodeInContext2(context.raw(), buffer, &mut raw);
             LLVMDisposeMemoryBuffer(buffer);
             (failed == 0).then(|| Self { raw, context })
         }
+    }
+
+    /// # Safety
+    /// The caller owns `raw`, which belongs to `context`.
+    pub(super) unsafe fn own(context: &'c Context, raw: LLVMModuleRef) -> Self {
+        Self { raw, context }
+    }
+
+    pub(super) fn context(&self) -> &'c Context {
+        self.context
     }
 
     pub(super) fn raw(&self) -> LLVMModuleRef {
@@ -91,7 +114,7 @@ impl<'c> Module<'c> {
 
     /// Moves all of `other` into this module, and tells whether that worked.
     pub fn absorb(&mut self, other: Self) -> bool {
-        assert_eq!(self.context.0, other.context.0, "only modules of one context can be linked");
+        assert_eq!(self.context.raw(), other.context.raw(), "only modules of one context can be linked");
         let other = std::mem::ManuallyDrop::new(other);
         // SAFETY: the call destroys `other`, which is therefore not dropped here.
         unsafe { LLVMLinkModules2(self.raw, other.raw) == 0 }
@@ -100,6 +123,12 @@ impl<'c> Module<'c> {
     pub fn functions(&self) -> impl Iterator<Item = Global<'_>> {
         // SAFETY: nothing leaves the list while the module is borrowed.
         unsafe { list(LLVMGetFirstFunction(self.raw), LLVMGetNextFunction) }.map(|raw| Global(raw, PhantomData))
+    }
+
+    pub fn function_named(&self, name: &str) -> Option<Global<'_>> {
+        // SAFETY: the name is only read.
+        let raw = unsafe { LLVMGetNamedFunctionWithLength(self.raw, name.as_ptr().cast(), name.len()) };
+        (!raw.is_null()).then_some(Global(raw, PhantomData))
     }
 
     pub fn variables(&self) -> impl Iterator<Item = Global<'_>> {
@@ -244,6 +273,15 @@ impl Global<'_> {
         }
     }
 
+    /// Whether a function has the attribute that LLVM knows by this name.
+    pub fn has_flag(self, name: &str) -> bool {
+        // SAFETY: `function` checks the kind of value.
+        unsafe {
+            let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
+            !LLVMGetEnumAttributeAtIndex(self.function(), LLVMAttributeFunctionIndex, kind).is_null()
+        }
+    }
+
     /// Gives a function the attribute `"key"="value"`.
     pub fn add_setting(self, key: &str, value: &str) {
         // SAFETY: `function` checks the kind of value, and the strings are copied.
@@ -277,10 +315,16 @@ impl Global<'_> {
 
     pub(super) fn instructions(self) -> impl Iterator<Item = LLVMValueRef> {
         // SAFETY: nothing leaves the lists while the module is borrowed.
-        unsafe {
-            list(LLVMGetFirstBasicBlock(self.function()), LLVMGetNextBasicBlock)
-                .flat_map(|block| list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction))
-        }
+        self.blocks().flat_map(|block| unsafe { list(LLVMGetFirstInstruction(block), LLVMGetNextInstruction) })
+    }
+
+    pub(super) fn blocks(self) -> impl Iterator<Item = LLVMBasicBlockRef> {
+        // SAFETY: nothing leaves the list while the module is borrowed.
+        unsafe { list(LLVMGetFirstBasicBlock(self.function()), LLVMGetNextBasicBlock) }
+    }
+
+    pub(super) fn raw(self) -> LLVMValueRef {
+        self.0
     }
 
     pub(super) fn function(self) -> LLVMValueRef {
