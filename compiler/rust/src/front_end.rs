@@ -84,6 +84,10 @@ impl FrontEnd for Rust {
         item.path(db).into_iter().filter_map(|name| name.split('.').next()).collect::<Vec<_>>().join("::")
     }
 
+    fn including_file(&self, db: &dyn Db, file: SourceFile) -> Option<SourceFile> {
+        crate::parents::including_file(db, file)
+    }
+
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
         let export = |&item: &Item<'_>| Export {
             symbol: item.name(db).to_string(),

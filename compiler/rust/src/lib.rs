@@ -22,6 +22,7 @@ mod library;
 mod limits;
 mod lower;
 mod names;
+mod parents;
 mod queries;
 mod symbols;
 mod syntax;

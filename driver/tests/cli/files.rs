@@ -15,7 +15,8 @@ fn a_byte_order_mark_crlf_and_a_shebang_change_nothing() {
     let failing = format!("// Größe\n{}", SUM.replace("[0, 1, 2]", "[3]"));
     for (name, text) in [("my dir/é 1.rs", &*failing), ("my dir/é 1.mlir", ASSERTING)] {
         let project = Project::with(&[(name, text)]);
-        let run = || project.error(&format!("lathe run '{name}'"), 101);
+        // The thread's number differs from run to run.
+        let run = || project.error(&format!("lathe run '{name}'"), 101).split_once("panicked").unwrap().1.to_owned();
         let expected = run();
         assert!(expected.contains(name), "{expected}");
         for saved in [
