@@ -43,6 +43,13 @@ impl Console {
         matches!(self, Self::Process) && stream.is_terminal()
     }
 
+    /// Drops `value`, unless the process ends with the command: the system frees memory much faster.
+    pub fn keep_until_exit<T>(&self, value: T) {
+        if matches!(self, Self::Process) {
+            std::mem::forget(value);
+        }
+    }
+
     pub fn captured(&self) -> Option<MutexGuard<'_, Captured>> {
         match self {
             Self::Process => None,

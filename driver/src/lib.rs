@@ -85,7 +85,11 @@ impl Driver {
             .num_threads(cli.jobs.map_or(0, usize::from))
             .stack_size(STACK_BYTES)
             .build();
-        let outcome = pool.cannot("start threads").and_then(|pool| self.dispatch(&cli.command, &reporter, &pool));
+        let outcome = pool.cannot("start threads").and_then(|pool| {
+            let outcome = self.dispatch(&cli.command, &reporter, &pool);
+            console.keep_until_exit(pool);
+            outcome
+        });
         outcome.unwrap_or_else(|error| reporter.error(&error))
     }
 

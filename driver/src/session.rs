@@ -34,8 +34,13 @@ impl<'a> Session<'a> {
         Ok(Self { db, program, reporter, arguments })
     }
 
-    /// Does `job`, and returns its result.
+    /// Does `job`, and returns its result. No edit may follow.
     pub fn once<T>(&self, job: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        self.reporter.console.keep_until_exit(self.db.clone());
+        self.timed(job)
+    }
+
+    fn timed<T>(&self, job: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         let started = Instant::now();
         self.db.monitor().reset();
         let result = require_text(&self.db, self.program.root()).and_then(|()| job(self));
@@ -53,7 +58,7 @@ impl<'a> Session<'a> {
         let mut watcher = Watcher::new()?;
         loop {
             let started = Instant::now();
-            let outcome = match self.once(&mut job) {
+            let outcome = match self.timed(&mut job) {
                 Ok(()) => "finished",
                 Err(error @ Error::Usage(_)) => return Err(error),
                 Err(error) => {

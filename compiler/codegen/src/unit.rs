@@ -114,26 +114,29 @@ impl<'c> Unit<'c> {
     }
 
     /// Generates an object for [`merge`](crate::merge), which keeps one copy of the large data that several bring.
-    pub fn emit_part(self) -> Result<Vec<u8>, String> {
+    pub fn emit_part(mut self) -> Result<Vec<u8>, String> {
         const LARGE: u64 = 128;
         self.module.variables().filter(|it| it.is_defined() && it.bytes() >= LARGE).for_each(Global::set_apart);
-        self.emit(FileKind::Object)
+        self.reduce_strength()?;
+        self.backend.machine.emit_another(self.module)
     }
 
     /// Generates assembly or an object.
     pub fn emit(mut self, kind: FileKind) -> Result<Vec<u8>, String> {
-        let Backend { machine, target, .. } = &*self.backend;
-        if self.effort != Effort::None {
-            let is_x86 = Architecture::of(&target.triple) == Architecture::X86_64;
-            machine.run_function_passes(&mut self.module, STRENGTH_REDUCTION, |it| !is_x86 || it.has_dear_address())?;
-        }
-        machine.emit(self.module, kind)
+        self.reduce_strength()?;
+        self.backend.machine.emit(self.module, kind)
+    }
+
+    fn reduce_strength(&mut self) -> Result<(), String> {
+        let is_x86 = Architecture::of(&self.backend.target.triple) == Architecture::X86_64;
+        let gains = |function: Global<'_>| self.effort != Effort::None && (!is_x86 || function.has_dear_address());
+        self.backend.machine.run_function_passes(&mut self.module, STRENGTH_REDUCTION, gains)
     }
 }
 
 /// A target machine, which is slow to set up and is therefore kept for the life of its thread.
 struct Backend {
-    machine: Machine,
+    machine: Rc<Machine>,
     target: Target,
     facts: TargetFacts,
 }
@@ -148,7 +151,7 @@ impl Backend {
             if let Some(backend) = backends.get(&key) {
                 return Ok(backend.clone());
             }
-            let machine = Machine::new(&target.triple, &target.cpu, &target.features, level)?;
+            let machine = Rc::new(Machine::new(&target.triple, &target.cpu, &target.features, level)?);
             let backend = Rc::new(Self { machine, target: target.clone(), facts: target_facts(target) });
             Ok(backends.entry(key).or_insert(backend).clone())
         })

@@ -6,12 +6,15 @@ use lathe_codegen::{Effort, Unit};
 use lathe_ir::Module;
 use lathe_passes::Stage;
 
-use crate::database::CompilerDb;
+use crate::database::{CompilerDb, front_end};
 use crate::fault::{Setback, attempt};
 use crate::ir::{inputs_key, optimized, read, run_stage};
 use crate::places::{Resolver, Site, number_sites};
 use crate::store::stored;
 use crate::{Fault, Phase};
+
+/// The part of the runtime that runs once at most: start, end and panics.
+const COLD_RUNTIME: &str = "process.rs";
 
 /// A function as an object or as LLVM bitcode.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -77,7 +80,9 @@ pub fn program_effort(db: &dyn CompilerDb) -> Effort {
 }
 
 fn effort(db: &dyn CompilerDb, function: Function<'_>) -> Effort {
+    let is_cold = || front_end(db, function.root(db)).locate(db, function, 0).file.path(db).ends_with(COLD_RUNTIME);
     match program_effort(db) {
+        Effort::Full if function.root(db).is_builtin(db) && is_cold() => Effort::None,
         Effort::Full if function.root(db).is_builtin(db) => Effort::Light,
         effort => effort,
     }
@@ -94,7 +99,7 @@ fn compile(
     let (module, sites) = monitor.measure(Phase::Passes, || to_llvm_dialect(db, function, bytecode))?;
     let (references, bytes) = monitor.measure(Phase::LlvmPasses, || {
         attempt("LLVM", symbol, || {
-            let context = lathe_codegen::Context::default();
+            let context = lathe_codegen::Context::shared();
             let unit = Unit::of_function(&context, &module, symbol, &db.options().target, effort(db, function))?;
             let mut unit = unit.ok_or_else(|| Setback::Refused(module.ir().context().take_messages()))?;
             if cfg!(debug_assertions) {

@@ -1,4 +1,6 @@
 //! How a program starts and ends: its streams, panics and stack overflow. The messages are those of Rust's runtime.
+//!
+//! This runs once at most, so the pipeline has LLVM compile it without optimisation.
 
 use crate::format::{write_decimal, write_text};
 use crate::libc;

@@ -1,12 +1,15 @@
-// What LLVM knows of a processor and its C API does not tell. `src/target.rs` wraps it for Rust.
+// What LLVM's C API lacks about processors and code generation.
 
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Target/TargetMachine.h"
 #include "mlir/CAPI/Support.h"
 
 using namespace llvm;
 
-// Writes each enabled feature and a comma. Returns false if the triple or the CPU is unknown.
+// Writes each enabled feature and a comma. Returns false if the triple or the CPU is unknown. See `src/target.rs`.
 extern "C" bool latheCpuFeatures(MlirStringRef name, MlirStringRef cpu, MlirStringRef features,
                                  MlirStringCallback write, void *to) {
   Triple triple(unwrap(name));
@@ -25,3 +28,25 @@ extern "C" bool latheCpuFeatures(MlirStringRef name, MlirStringRef cpu, MlirStri
   }
   return true;
 }
+
+// The passes that write an object. The C API builds them anew for each module. `compiler/codegen` declares these.
+struct Emitter {
+  SmallString<0> bytes;
+  raw_svector_ostream stream{bytes};
+  legacy::PassManager passes;
+};
+
+extern "C" Emitter *latheEmitterCreate(TargetMachine *machine) {
+  auto emitter = std::make_unique<Emitter>();
+  if (machine->addPassesToEmitFile(emitter->passes, emitter->stream, nullptr, CodeGenFileType::ObjectFile))
+    return nullptr;
+  return emitter.release();
+}
+
+extern "C" MemoryBuffer *latheEmitterRun(Emitter *emitter, Module *module) {
+  emitter->bytes.clear();
+  emitter->passes.run(*module);
+  return MemoryBuffer::getMemBufferCopy(emitter->bytes).release();
+}
+
+extern "C" void latheEmitterDestroy(Emitter *emitter) { delete emitter; }

@@ -11,7 +11,7 @@ use salsa::{Database as _, DatabaseKeyIndex};
 /// The queries that hold a function's IR or code. The others only find out that nothing has changed.
 const COSTLY: [&str; 4] = ["lowered", "optimized", "located", "object"];
 
-pub fn host_options() -> Options {
+fn host_options() -> Options {
     Options::new(lathe_codegen::resolve_target(None, None).unwrap())
 }
 

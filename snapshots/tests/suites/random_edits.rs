@@ -8,8 +8,6 @@ use fastrand::Rng;
 use lathe_base::{Color, Fingerprint, Options, SourceFile};
 use lathe_compiler::{Database, Failure, Program, Roots, Setup, Store};
 
-use crate::incremental::host_options;
-
 const EDITS: usize = 25;
 
 #[derive(Default)]
@@ -170,6 +168,11 @@ fn edit_at_random(seed: u64, options: Options, write: fn(&Model) -> Vec<(&'stati
     }
 }
 
+fn options(variant: u64) -> Options {
+    let target = ["x86_64", "x86_64", "aarch64", "armv7", "armv7"][variant as usize % 5];
+    Options { debug_info: variant % 3 == 1, ..Options::new(lathe_codegen::resolve_target(Some(target), None).unwrap()) }
+}
+
 /// `LATHE_TEST_SEEDS=100` tries more.
 pub fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("LATHE_TEST_SEEDS").map_or(2, |count| count.parse().unwrap())
@@ -177,10 +180,10 @@ pub fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn rust_edits_give_what_a_clean_build_gives() {
-    seeds().for_each(|seed| edit_at_random(seed, Options { debug_info: seed % 2 == 1, ..host_options() }, Model::rust));
+    seeds().for_each(|seed| edit_at_random(seed, options(seed), Model::rust));
 }
 
 #[test]
 fn mlir_edits_give_what_a_clean_build_gives() {
-    seeds().for_each(|seed| edit_at_random(seed, Options { debug_info: seed % 2 == 1, ..host_options() }, Model::mlir));
+    seeds().for_each(|seed| edit_at_random(seed, options(seed + 2), Model::mlir));
 }

@@ -67,6 +67,10 @@ impl Machine {
         }
     }
 
+    pub(super) fn raw(&self) -> LLVMTargetMachineRef {
+        self.raw
+    }
+
     pub fn pointer_bits(&self) -> u32 {
         // SAFETY: the layout lives as long as `self`.
         unsafe { LLVMPointerSize(self.layout) * 8 }

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "this module is the boundary to LLVM's C API")]
 
 mod addresses;
+mod emitter;
 mod machine;
 mod module;
 mod reader;

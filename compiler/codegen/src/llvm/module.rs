@@ -1,9 +1,10 @@
 //! Contexts, modules, and the functions and variables in them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::marker::PhantomData;
 use std::ptr::null_mut;
+use std::rc::Rc;
 
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
@@ -15,32 +16,52 @@ use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMContextRef, LLVMModuleRef, LLVMTy
 use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout};
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMOpcode, LLVMTypeKind, LLVMVisibility};
 
+use super::emitter::Emitter;
 use super::{c_string, take_buffer, take_message};
 
-/// Owns LLVM's types and constants. It only grows, so make one per job.
-pub struct Context(Cell<LLVMContextRef>);
+/// Owns LLVM's types and constants. It only grows.
+pub struct Context {
+    raw: Cell<LLVMContextRef>,
+    pub(super) emitters: RefCell<Vec<Emitter>>,
+}
 
 impl Context {
+    /// This thread's context for single functions, which is replaced from time to time.
+    pub fn shared() -> Rc<Self> {
+        const USES: u32 = 200;
+        thread_local! {
+            static CURRENT: RefCell<(Rc<Context>, u32)> = RefCell::default();
+        }
+        CURRENT.with_borrow_mut(|(context, uses)| {
+            if *uses == USES {
+                (*context, *uses) = Default::default();
+            }
+            *uses += 1;
+            Rc::clone(context)
+        })
+    }
+
     pub(super) fn raw(&self) -> LLVMContextRef {
-        self.0.get()
+        self.raw.get()
     }
 
     /// Starts afresh, and leaks all that the context holds, which a crash may have left half made.
     pub(super) fn abandon(&self) {
         // SAFETY: no preconditions.
-        self.0.set(unsafe { LLVMContextCreate() })
+        self.raw.set(unsafe { LLVMContextCreate() })
     }
 }
 
 impl Default for Context {
     fn default() -> Self {
         // SAFETY: no preconditions.
-        Self(Cell::new(unsafe { LLVMContextCreate() }))
+        Self { raw: Cell::new(unsafe { LLVMContextCreate() }), emitters: RefCell::default() }
     }
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
+        self.emitters.get_mut().clear();
         // SAFETY: modules borrow the context, so none is left.
         unsafe { LLVMContextDispose(self.raw()) }
     }
@@ -84,12 +105,17 @@ impl<'c> Module<'c> {
         Self { raw, context }
     }
 
+    pub(super) fn raw(&self) -> LLVMModuleRef {
+        self.raw
+    }
+
     pub(super) fn context(&self) -> &'c Context {
         self.context
     }
 
-    pub(super) fn raw(&self) -> LLVMModuleRef {
-        self.raw
+    pub(super) fn has_debug_info(&self) -> bool {
+        // SAFETY: the module is alive, and the name is a C string.
+        unsafe { LLVMGetNamedMetadataNumOperands(self.raw, c"llvm.dbg.cu".as_ptr()) > 0 }
     }
 
     pub fn bitcode(&self) -> Vec<u8> {
