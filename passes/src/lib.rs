@@ -6,6 +6,7 @@
 
 pub mod analysis;
 pub mod cfg;
+mod checks;
 mod inline;
 pub mod lower;
 mod registry;
@@ -13,6 +14,7 @@ mod remarks;
 pub mod rewrite;
 mod rotate;
 mod settings;
+mod structured;
 pub mod simplify;
 pub mod upstream;
 

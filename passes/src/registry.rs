@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings, inline, lower, rotate, simplify, upstream};
+use crate::{Remark, Settings, checks, inline, lower, rotate, simplify, upstream};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -95,6 +95,12 @@ const PASSES: &[Pass] = &[
     Pass { name: "inline", summary: "Replace calls by the bodies of their callees", run: Run::Module(inline::inline) },
     Pass { name: "loop-to-cfg", summary: "Lower `loop` ops to `cf` branches", run: Run::Function(lower::loop_to_cfg) },
     Pass { name: "simplify", summary: "Fold, share, hoist and remove ops", run: Run::Function(simplify::run) },
+    Pass { name: "count-loops", summary: "Turn counted `while` loops into `for`", run: Run::Function(checks::count_loops) },
+    Pass {
+        name: "eliminate-range-checks",
+        summary: "Prove checks, test them before their loops, or split the loops",
+        run: Run::Function(checks::eliminate_range_checks),
+    },
     Pass { name: "rotate-loops", summary: "Move exit tests to the bottom", run: Run::Function(rotate::rotate_loops) },
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
 ];
@@ -104,8 +110,12 @@ const STEPS: &[Step] = &[
     Step::always(Stage::Loop, "raise-upstream"),
     Step::optimizing(Stage::Loop, "inline"),
     Step::optimizing(Stage::Cfg, "simplify"),
+    Step::optimizing(Stage::Cfg, "count-loops"),
+    Step::optimizing(Stage::Cfg, "eliminate-range-checks"),
+    Step::optimizing(Stage::Cfg, "simplify"),
     Step::always(Stage::Cfg, "loop-to-cfg"),
     Step::optimizing(Stage::Optimized, "rotate-loops"),
+    Step::optimizing(Stage::Optimized, "eliminate-range-checks"),
     Step::optimizing(Stage::Optimized, "simplify"),
     Step::always(Stage::Llvm, "lower-to-llvm"),
 ];

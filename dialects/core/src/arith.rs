@@ -181,3 +181,10 @@ pub fn allow_wrap(op: Op) {
         op.set_attr(FLAGS, op.ir().fixed_attr(MAY_WRAP))
     }
 }
+
+/// Whether `op` promises not to wrap when read as `sign`.
+pub fn promises(op: Op, sign: Sign) -> bool {
+    let own = if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" };
+    let says = |text| op.attr(FLAGS) == Some(op.ir().fixed_attr(text));
+    promises_no_wrap(op) && (says(own) || says("#arith.overflow<nsw, nuw>"))
+}

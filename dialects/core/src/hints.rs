@@ -17,11 +17,13 @@ pub enum Hint {
     Likely,
     /// On a back edge: the loop was rotated, so it is not rotated again for a small gain.
     Rotated,
+    /// On a guard: `eliminate-range-checks` has kept it and said why, and need not look at it again.
+    Kept,
 }
 
 impl Hint {
     /// Every hint.
-    pub const ALL: [Self; 5] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated];
+    pub const ALL: [Self; 6] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated, Self::Kept];
 
     /// The hints that describe a loop.
     pub const OF_LOOPS: [Self; 4] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Rotated];
@@ -34,6 +36,7 @@ impl Hint {
             Self::Independent => "lathe.independent",
             Self::Likely => "lathe.likely",
             Self::Rotated => "lathe.rotated",
+            Self::Kept => "lathe.kept",
         }
     }
 

@@ -14,7 +14,7 @@ const LEAVE_ALONE: &str = "vectorize = <disable = true>, unroll = <disable = tru
 
 /// Annotates the back edges of the loops that have hints, and the accesses of those whose trips are independent.
 pub fn annotate_loops(body: Region) {
-    let has_hint = |op| [Hint::Tuned, Hint::Fallback, Hint::Independent].iter().any(|hint| hint.is_on(op));
+    let has_hint = |op| [Hint::Tuned, Hint::Independent].iter().any(|hint| hint.is_on(op));
     if !body.blocks().into_iter().filter_map(Block::last).any(has_hint) {
         return;
     }
@@ -25,7 +25,7 @@ pub fn annotate_loops(body: Region) {
         // The hints of a branch that is also in an inner loop may be that loop's.
         let is_own = found.latches.iter().all(|&latch| cfg.graph.loop_of(latch) == Some(id));
         let says = |hint: Hint| is_own && back_edges.iter().all(|&edge| hint.is_on(edge));
-        let annotation = if says(Hint::Tuned) || says(Hint::Fallback) {
+        let annotation = if says(Hint::Tuned) {
             Some(leave_alone)
         } else {
             says(Hint::Independent).then(|| group_accesses(b, &cfg.loop_blocks(id))).flatten()

@@ -14,7 +14,7 @@
 
 mod branches;
 mod dead;
-mod edit;
+pub(crate) mod edit;
 mod fold;
 mod memory;
 mod slots;

@@ -1,0 +1,174 @@
+//! Which pointers may reach the same memory, judged by where they come from.
+
+use lathe_dialects::interfaces::guard;
+use lathe_dialects::loops::{self, Destination};
+use lathe_dialects::{func, mem};
+use lathe_ir::{Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flow::Flow;
+
+/// One place that a pointer may come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Origin<'ir> {
+    object: Value<'ir>,
+    kind: Kind,
+    /// How many row headers were read on the way from the object.
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    /// A `noalias` parameter or an allocation: no other object overlaps it.
+    Exclusive {
+        /// Whether it may have become the row of a header.
+        is_stored: bool,
+    },
+    Parameter,
+    Constant,
+    Unknown,
+}
+
+/// `pointer` without the `mem.offset`s that it is made by.
+pub fn anchor(mut pointer: Value<'_>) -> Value<'_> {
+    while let Some(offset) = pointer.op().and_then(|op| op.cast::<mem::Offset>()) {
+        pointer = offset.base();
+    }
+    pointer
+}
+
+/// The origins of a function's pointers.
+pub struct Memory<'a, 'ir> {
+    flow: &'a Flow<'ir>,
+    origins: FxHashMap<Value<'ir>, Vec<Origin<'ir>>>,
+}
+
+impl<'a, 'ir> Memory<'a, 'ir> {
+    /// Nothing is computed before it is asked for.
+    pub fn new(flow: &'a Flow<'ir>) -> Self {
+        Self { flow, origins: FxHashMap::default() }
+    }
+
+    /// Whether an access through `a` and one through `b`, of which one writes, may touch the same bytes.
+    /// No header may be written from the time that either is read from one.
+    pub fn may_overlap(&mut self, a: Value<'ir>, b: Value<'ir>) -> bool {
+        self.any_pair(a, b, |a, b| if a.object == b.object { a.depth == b.depth } else { may_be_one(a, b) })
+    }
+
+    /// Whether `op` itself may change a header at `base`.
+    pub fn may_write_headers(&mut self, op: Op<'ir>, base: Value<'ir>) -> bool {
+        let reaches = |a: Origin, b: Origin| {
+            let is_stored = |it: Origin| it.depth > 0 || it.kind == Kind::Exclusive { is_stored: true };
+            a.object == b.object || may_be_one(a, b) || (a.kind != Kind::Constant && is_stored(b))
+        };
+        if let Some(write) = op.cast::<mem::SetRow>() {
+            self.any_pair(write.base(), base, reaches)
+        } else if let Some(copy) = op.cast::<mem::CopyElements>() {
+            self.may_overlap(copy.target(), base)
+        } else {
+            may_write_any_header(op)
+                && op.operands().into_iter().any(|it| it.ty().is_pointer() && self.any_pair(it, base, reaches))
+        }
+    }
+
+    fn any_pair(&mut self, a: Value<'ir>, b: Value<'ir>, test: impl Fn(Origin<'ir>, Origin<'ir>) -> bool) -> bool {
+        let (a, b) = (self.origins(a), self.origins(b));
+        a.iter().any(|&a| b.iter().any(|&b| test(a, b)))
+    }
+
+    fn origins(&mut self, pointer: Value<'ir>) -> Vec<Origin<'ir>> {
+        const MOST_STEPS: usize = 64;
+        let pointer = anchor(pointer);
+        if let Some(known) = self.origins.get(&pointer) {
+            return known.clone();
+        }
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(pointer, 0)]);
+        while let Some((object, depth)) = pending.pop() {
+            let object = anchor(object);
+            if !seen.insert((object, depth)) {
+            } else if seen.len() > MOST_STEPS {
+                found.push(Origin { object, kind: Kind::Unknown, depth: 0 });
+            } else if let Some((node, position)) = self.flow.parameter(object) {
+                let edges = self.flow.incoming(node).iter();
+                pending.extend(edges.filter_map(|edge| Some((edge.values.as_ref()?[position], depth))));
+            } else if let Some(row) = object.op().and_then(|op| op.cast::<mem::Row>()) {
+                pending.push((row.base(), depth + 1));
+            } else if let Some(select) = object.op().filter(|op| op.name() == "arith.select") {
+                pending.extend([(select.operand(1), depth), (select.operand(2), depth)]);
+            } else {
+                found.push(Origin { object, kind: kind(object), depth });
+            }
+        }
+        self.origins.insert(pointer, found.clone());
+        found
+    }
+}
+
+/// Whether `op` itself may change some header.
+pub fn may_write_any_header(op: Op) -> bool {
+    op.is::<mem::SetRow>()
+        || op.is::<mem::CopyElements>()
+        || (op.own_effects().writes()
+            && !op.is::<mem::Store>()
+            && !op.is_terminator()
+            && !loops::is_structured(op)
+            && guard(op).is_none()
+            && op.operands().iter().any(|operand| operand.ty().is_pointer()))
+}
+
+/// Whether pointers from two different objects may be the same.
+fn may_be_one(a: Origin, b: Origin) -> bool {
+    let may_be_row = |it: Origin| it.depth == 0 && it.kind != Kind::Exclusive { is_stored: false };
+    match (a.kind, b.kind) {
+        (Kind::Constant, _) | (_, Kind::Constant) => false,
+        (Kind::Unknown, _) | (_, Kind::Unknown) | (Kind::Parameter, Kind::Parameter) => true,
+        _ if a.depth == 0 && b.depth == 0 => false,
+        _ if a.depth > 0 && b.depth > 0 => [a, b].iter().any(|it| it.kind == Kind::Exclusive { is_stored: true }),
+        _ => may_be_row(a) || may_be_row(b),
+    }
+}
+
+fn kind(object: Value) -> Kind {
+    let exclusive = || Kind::Exclusive { is_stored: may_be_stored(object) };
+    let Some(op) = object.op() else {
+        let function = object.block().parent();
+        return match function.name() == "func.func" && function.region(0).entry() == object.block() {
+            true if func::parameter_has(function, object.position(), "llvm.noalias") => exclusive(),
+            true => Kind::Parameter,
+            false => Kind::Unknown,
+        };
+    };
+    match op.name() {
+        "mem.alloc" | "mem.stack" => exclusive(),
+        "mem.constant" => Kind::Constant,
+        _ => Kind::Unknown,
+    }
+}
+
+/// Whether a header may come to hold `object`. A callee may do that only if it gets some other pointer too.
+fn may_be_stored(object: Value) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![object]);
+    while let Some(pointer) = pending.pop() {
+        if !seen.insert(pointer) {
+            continue;
+        }
+        for user in pointer.users() {
+            let same = |targets: Vec<_>| user.operands().into_iter().rev().zip(targets.into_iter().rev());
+            let passed = |targets| same(targets).filter(|pair| pair.0 == pointer).map(|pair| pair.1);
+            match (user.name(), loops::destination(user)) {
+                ("mem.load" | "mem.row" | "mem.copy" | "mem.free" | "func.return" | "loop.return", _) => {}
+                ("mem.store" | "mem.set_row", _) if user.operand(0) != pointer => {}
+                ("mem.offset" | "arith.select", _) => pending.push(user.result(0)),
+                ("func.call", _) if user.operands().iter().filter(|it| it.ty().is_pointer()).count() == 1 => {}
+                ("loop.for" | "loop.while", _) => pending.extend(passed(user.region(0).entry().arguments())),
+                (_, Some(Destination::NextTrip(op))) => pending.extend(passed(op.region(0).entry().arguments())),
+                (_, Some(Destination::After(op))) => pending.extend(passed(op.results())),
+                _ => return true,
+            }
+        }
+        if let Some(counted) = pointer.op().is_none().then(|| pointer.block().parent().cast::<loops::For>()).flatten() {
+            pending.push(counted.op().result(pointer.position() - 1));
+        }
+    }
+    false
+}

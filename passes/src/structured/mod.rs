@@ -1,0 +1,60 @@
+//! Rewrites of `loop` ops that check elimination and the nest transforms share.
+
+mod count;
+mod split;
+
+use lathe_dialects::hints::Hint;
+use lathe_dialects::interfaces::guard;
+use lathe_dialects::loops::{self, Destination, If, Once, Yield};
+use lathe_ir::{Builder, Mapping, Op, Value};
+
+use crate::rewrite::replace_all;
+use crate::simplify::edit::{exits_in, redirect};
+pub use count::Counting;
+pub use split::{Cuts, Limits};
+
+/// Makes `op` run only if `passes`, and a copy of it otherwise. Returns the copy, which is marked as a fallback.
+pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
+    let choice = If::create(Builder::before(op), passes, &op.result_types());
+    Hint::Likely.put_on(choice.op());
+    replace_all(&op.results(), &choice.op().results());
+    let fallback = Builder::at_end(choice.else_block()).copy(op, &mut Mapping::default());
+    op.move_to_end(choice.then_block());
+    for op in [op, fallback] {
+        Yield::build(Builder::after(op), &op.results());
+    }
+    mark_fallback(fallback);
+    fallback
+}
+
+/// Marks the loops and guards in `op` as those of a fallback.
+pub fn mark_fallback(op: Op) {
+    let marked = op.walk().into_iter().filter(|&op| loops::is_loop(op) || guard(op).is_some());
+    marked.for_each(|op| Hint::Fallback.put_on(op))
+}
+
+/// Keeps LLVM from vectorising and unrolling the loops in `op`.
+pub fn mark_tuned(op: Op) {
+    op.walk().into_iter().filter(|&op| loops::is_loop(op)).for_each(|op| Hint::Tuned.put_on(op))
+}
+
+/// Puts a loop into a `loop.block` with its results, and makes the exits that left the loop leave the block.
+/// The block is left without a terminator.
+pub fn enclose(op: Op<'_>) -> Once<'_> {
+    let (block, exits) = (Once::create(Builder::before(op), &op.result_types()), exits_in(op));
+    replace_all(&op.results(), &block.op().results());
+    op.move_to_end(block.body());
+    for (exit, to) in exits {
+        redirect(exit, if to == Destination::After(op) { Destination::After(block.op()) } else { to });
+    }
+    block
+}
+
+/// Whether some exit inside a loop leaves it.
+pub fn has_early_exit(op: Op) -> bool {
+    op.walk().into_iter().filter(|it| it.is_terminator()).any(|exit| match loops::destination(exit) {
+        Some(Destination::NextTrip(target)) => !op.contains(target),
+        Some(Destination::After(target)) => target == op || !op.contains(target),
+        Some(Destination::Caller(_)) | None => true,
+    })
+}
