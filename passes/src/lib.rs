@@ -14,8 +14,8 @@ mod remarks;
 pub mod rewrite;
 mod rotate;
 mod settings;
-mod structured;
 pub mod simplify;
+mod structured;
 pub mod upstream;
 
 pub use registry::{Failure, Pass, PassContext, Registry, Run, Stage};

@@ -95,7 +95,11 @@ const PASSES: &[Pass] = &[
     Pass { name: "inline", summary: "Replace calls by the bodies of their callees", run: Run::Module(inline::inline) },
     Pass { name: "loop-to-cfg", summary: "Lower `loop` ops to `cf` branches", run: Run::Function(lower::loop_to_cfg) },
     Pass { name: "simplify", summary: "Fold, share, hoist and remove ops", run: Run::Function(simplify::run) },
-    Pass { name: "count-loops", summary: "Turn counted `while` loops into `for`", run: Run::Function(checks::count_loops) },
+    Pass {
+        name: "count-loops",
+        summary: "Turn counted `while` loops into `for`",
+        run: Run::Function(checks::count_loops),
+    },
     Pass {
         name: "eliminate-range-checks",
         summary: "Prove checks, test them before their loops, or split the loops",

@@ -23,7 +23,8 @@ pub enum Hint {
 
 impl Hint {
     /// Every hint.
-    pub const ALL: [Self; 6] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated, Self::Kept];
+    pub const ALL: [Self; 6] =
+        [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated, Self::Kept];
 
     /// The hints that describe a loop.
     pub const OF_LOOPS: [Self; 4] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Rotated];

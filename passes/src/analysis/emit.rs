@@ -153,7 +153,8 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
             let number = self.monomial(monomial);
             let (value, own) = self.restrict(number, bits_each - bits(coefficient));
             range = range.plus(own.times(Interval::point(coefficient)));
-            let times = |factor: i128| if factor == 1 { value } else { b.binary_with(BinaryOp::Mul, value, factor as i64) };
+            let times =
+                |factor: i128| if factor == 1 { value } else { b.binary_with(BinaryOp::Mul, value, factor as i64) };
             sum = Some(match sum {
                 None => times(coefficient),
                 Some(sum) if coefficient > 0 => b.add(sum, times(coefficient)),
@@ -188,7 +189,9 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
     fn atom(&mut self, atom: Atom) -> usize {
         let b = self.b;
         let (value, range) = match self.prover.meaning(atom) {
-            &Meaning::Value(value, sign) => (b.resize(sign, self.value(value), self.wide), self.prover.atom_range(atom)),
+            &Meaning::Value(value, sign) => {
+                (b.resize(sign, self.value(value), self.wide), self.prover.atom_range(atom))
+            }
             Meaning::Quotient(dividend, divisor) => self.quotient(dividend, divisor),
             Meaning::ShortestRow { base, count, first, last } => {
                 (self.shortest_row(*base, *count, first, last), Interval::new(0, (1 << SIZE_BITS) - 1))

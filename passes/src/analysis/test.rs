@@ -82,7 +82,8 @@ impl Test {
         for clause in &self.clauses {
             match clause {
                 Clause::NotNegative(poly) if selects(poly) => selected.push(poly.clone()),
-                Clause::Any(choices) => match choices.iter().map(|it| it.separate(selects)).find(|it| !it.0.is_empty()) {
+                Clause::Any(choices) => match choices.iter().map(|it| it.separate(selects)).find(|it| !it.0.is_empty())
+                {
                     Some((polys, others)) => {
                         selected.extend(polys);
                         rest.add(&others);

@@ -55,7 +55,8 @@ impl<'ir> Ordering<'ir> {
         let branch = *flow.ops(flow.link(counted.passed).node).last()?;
         let condition = branch_condition(branch)?;
         let compare = condition.op().filter(|op| op.operand_count() == 2 && op.operand(0) == first)?;
-        let stays_if = [true, false].into_iter().find(|&it| claims(&Condition::Is(condition, it)) == [counted.claim])?;
+        let stays_if =
+            [true, false].into_iter().find(|&it| claims(&Condition::Is(condition, it)) == [counted.claim])?;
         let stays = if first == counted.low.value { counted.test } else { counted.test.swapped() };
         Some(Self { branch, compare, predicate: if stays_if { stays } else { stays.negated() } })
     }

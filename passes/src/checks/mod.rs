@@ -30,7 +30,8 @@ use plan::{Check, Entry, Plan, Planner};
 /// The pass.
 pub fn eliminate_range_checks(function: Op, context: &mut PassContext) {
     let ops = function.walk();
-    let is_open = |&op: &Op| op.result_count() == 0 && guard(op).is_some() && !Hint::Fallback.is_on(op) && !Hint::Kept.is_on(op);
+    let is_open =
+        |&op: &Op| op.result_count() == 0 && guard(op).is_some() && !Hint::Fallback.is_on(op) && !Hint::Kept.is_on(op);
     if !ops.iter().any(|op| is_open(op) || (op.is::<While>() && !Hint::Fallback.is_on(*op))) {
         return;
     }

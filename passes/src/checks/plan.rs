@@ -137,28 +137,41 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         let tests: Vec<_> = checks.iter().map(|check| test_for(&mut prover, check)).collect();
         let mut failed = checks.iter().zip(&tests).filter(|it| it.1.is_none()).map(|it| it.0);
         if !is_innermost && (checks.is_empty() || failed.any(|check| self.goes_further_in(id, check))) {
-            let testable: FxHashSet<_> = checks.iter().zip(&tests).filter(|it| it.1.is_some()).map(|it| it.0.op).collect();
+            let testable: FxHashSet<_> =
+                checks.iter().zip(&tests).filter(|it| it.1.is_some()).map(|it| it.0.op).collect();
             for check in self.plan_inner_loops(Some(id), checks) {
-                let why = if testable.contains(&check.op) { reasons::tested_inside() } else { reasons::in_loop(&mut prover, &check) };
+                let why = if testable.contains(&check.op) {
+                    reasons::tested_inside()
+                } else {
+                    reasons::in_loop(&mut prover, &check)
+                };
                 self.keep(&check, why);
             }
             return;
         }
         let is_sure = |check: &Check| flow.exit_count(id) == 1 && self.runs_in_every_trip(id, check);
-        let wants_split = checks.iter().zip(&tests).any(|(check, test)| test.is_none() || (is_innermost && !is_sure(check)));
+        let wants_split =
+            checks.iter().zip(&tests).any(|(check, test)| test.is_none() || (is_innermost && !is_sure(check)));
         if let Some(counted) = anchor.cast::<For>().filter(|_| wants_split) {
             let mut splitter = Prover::new(flow, Scope::Trips(id));
             let limited: Vec<_> = checks.iter().map(|check| test_for(&mut splitter, check)).collect();
             let count = |tests: &[Option<Test>]| tests.iter().flatten().count();
-            if count(&limited) + usize::from(is_innermost && checks.iter().any(|it| !is_sure(it))) > count(&tests).max(usize::from(count(&limited) == 0)) {
-                let may_start_late = count(&limited) > count(&tests) || checks.iter().any(|it| !self.runs_in_every_trip(id, it));
+            if count(&limited) + usize::from(is_innermost && checks.iter().any(|it| !is_sure(it)))
+                > count(&tests).max(usize::from(count(&limited) == 0))
+            {
+                let may_start_late =
+                    count(&limited) > count(&tests) || checks.iter().any(|it| !self.runs_in_every_trip(id, it));
                 let (mut plan, test) = self.gather(&mut splitter, anchor, &checks, &limited, Fate::Split);
                 let mut limits = Limits::new(&mut splitter, id, &test);
                 if !may_start_late {
                     limits.require_start();
                 }
                 let parts = if limits.starts.is_empty() { "main and last" } else { "first, main and last" };
-                self.remarks.push(Remark::applied(anchor, "split", format!("into a {parts} part; the main one runs without checks")));
+                self.remarks.push(Remark::applied(
+                    anchor,
+                    "split",
+                    format!("into a {parts} part; the main one runs without checks"),
+                ));
                 plan.entry = Entry::Cut(Cuts::emit(&mut splitter, counted, &limits));
                 plan.fails_only_to_panic = is_innermost && checks.iter().all(|it| self.runs_in_every_trip(id, it));
                 return self.plans.push(plan);
@@ -186,7 +199,14 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         })
     }
 
-    fn hoist(&mut self, prover: &mut Prover<'_, 'ir>, id: LoopId, anchor: Op<'ir>, checks: &[Check<'ir>], tests: &[Option<Test>]) {
+    fn hoist(
+        &mut self,
+        prover: &mut Prover<'_, 'ir>,
+        id: LoopId,
+        anchor: Op<'ir>,
+        checks: &[Check<'ir>],
+        tests: &[Option<Test>],
+    ) {
         let flow = self.flow;
         let (mut plan, test) = self.gather(prover, anchor, checks, tests, Fate::Hoisted);
         let has_access = || flow.loop_ops(id).any(|op| op.is::<mem::Load>() || op.is::<mem::Store>());
@@ -204,8 +224,18 @@ impl<'a, 'ir> Planner<'a, 'ir> {
                 LoopForm::Blocks(header) => {
                     let mut seen = FxHashSet::default();
                     let is_own = |it: &lathe_ir::Block<'ir>| it.parent() == header.parent();
-                    let blocks = flow.graph.loops()[id].nodes.iter().filter_map(block).filter(|it| is_own(it) && seen.insert(*it)).collect();
-                    let latches = loops.iter().flat_map(|&it| &flow.graph.loops()[it].latches).filter_map(block).filter(is_own).collect();
+                    let blocks = flow.graph.loops()[id]
+                        .nodes
+                        .iter()
+                        .filter_map(block)
+                        .filter(|it| is_own(it) && seen.insert(*it))
+                        .collect();
+                    let latches = loops
+                        .iter()
+                        .flat_map(|&it| &flow.graph.loops()[it].latches)
+                        .filter_map(block)
+                        .filter(is_own)
+                        .collect();
                     Entry::TestedBlocks(passes, Shape { entry: anchor, blocks, latches })
                 }
             };
@@ -213,10 +243,14 @@ impl<'a, 'ir> Planner<'a, 'ir> {
             let detail = "one test before it chooses between a fast copy and the loop as it was";
             self.remarks.push(Remark::applied(place, "version", detail));
         }
-        let is_chain = loops.iter().all(|&it| flow.exit_count(it) == 1 && self.children.get(&Some(it)).is_none_or(|it| it.len() == 1));
+        let is_chain = loops
+            .iter()
+            .all(|&it| flow.exit_count(it) == 1 && self.children.get(&Some(it)).is_none_or(|it| it.len() == 1));
         let reads_rows = flow.loop_ops(id).any(|op| op.is::<mem::Row>());
-        plan.fails_only_to_panic =
-            is_chain && !reads_rows && !plan.guards.is_empty() && checks.iter().all(|it| self.runs_in_every_trip(id, it));
+        plan.fails_only_to_panic = is_chain
+            && !reads_rows
+            && !plan.guards.is_empty()
+            && checks.iter().all(|it| self.runs_in_every_trip(id, it));
         self.plans.push(plan);
     }
 
@@ -237,7 +271,8 @@ impl<'a, 'ir> Planner<'a, 'ir> {
     ) -> (Plan<'ir>, Test) {
         let (flow, id) = (self.flow, prover.scope().expect("a test has a scope"));
         let (guards, promises, countings, orderings) = Default::default();
-        let mut plan = Plan { anchor, entry: Entry::Always, fails_only_to_panic: false, guards, promises, countings, orderings };
+        let mut plan =
+            Plan { anchor, entry: Entry::Always, fails_only_to_panic: false, guards, promises, countings, orderings };
         let mut all = Test::default();
         for (check, test) in checks.iter().zip(tests) {
             let Some(test) = test else {

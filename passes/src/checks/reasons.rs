@@ -41,7 +41,8 @@ pub fn outside_loops(check: &Check) -> Kept {
 }
 
 pub fn over_budget(budget: usize) -> Kept {
-    let reason = format!("its loop has more than {budget} operations, which is over the budget for a copy without checks");
+    let reason =
+        format!("its loop has more than {budget} operations, which is over the budget for a copy without checks");
     kept(reason, "move parts of the loop's body into loops or functions of their own")
 }
 
@@ -55,7 +56,8 @@ pub fn tested_inside() -> Kept {
 
 /// Blames the first value of the condition that the analysis does not see through.
 pub fn in_loop<'ir>(prover: &mut Prover<'_, 'ir>, check: &Check<'ir>) -> Kept {
-    let len = check.op.cast::<check::Bounds>().map(|it| it.len()).or(check.op.cast::<check::Slice>().map(|it| it.len()));
+    let len =
+        check.op.cast::<check::Bounds>().map(|it| it.len()).or(check.op.cast::<check::Slice>().map(|it| it.len()));
     let mut seen = FxHashSet::default();
     let operands = if check.op.is_terminator() { vec![check.op.operand(0)] } else { check.op.operands() };
     let subject = |operand| match check.kind {
@@ -68,7 +70,9 @@ pub fn in_loop<'ir>(prover: &mut Prover<'_, 'ir>, check: &Check<'ir>) -> Kept {
     };
     let blamed = operands.into_iter().find_map(|it| blame(prover, it, &mut seen).map(|why| (subject(it), why)));
     match blamed {
-        Some((subject, (why, advice))) => kept(format!("{subject} {why}"), if subject == "the index" { advice } else { "" }),
+        Some((subject, (why, advice))) => {
+            kept(format!("{subject} {why}"), if subject == "the index" { advice } else { "" })
+        }
         None => kept(
             "no test before the loop shows that it passes in every trip",
             "give the loop a limit that does not change in it, and steps of one size",
@@ -76,7 +80,11 @@ pub fn in_loop<'ir>(prover: &mut Prover<'_, 'ir>, check: &Check<'ir>) -> Kept {
     }
 }
 
-fn blame<'ir>(prover: &mut Prover<'_, 'ir>, value: Value<'ir>, seen: &mut FxHashSet<Value<'ir>>) -> Option<(String, &'static str)> {
+fn blame<'ir>(
+    prover: &mut Prover<'_, 'ir>,
+    value: Value<'ir>,
+    seen: &mut FxHashSet<Value<'ir>>,
+) -> Option<(String, &'static str)> {
     const BOUND_IT: &str = "bound it with `min`, `%` or a mask, or index an array that covers its whole type";
     let (flow, id) = (prover.flow, prover.scope()?);
     if !seen.insert(value) || prover.is_invariant(value, id) {
@@ -101,7 +109,9 @@ fn blame<'ir>(prover: &mut Prover<'_, 'ir>, value: Value<'ir>, seen: &mut FxHash
         None if op.is::<mem::Row>() => Some(("is that of another row in each trip".to_owned(), "")),
         None if func::callee(op).is_some() => Some(("comes from a call that is not inlined".to_owned(), BOUND_IT)),
         None if op.effects().reads() => Some((format!("is loaded from {source}"), BOUND_IT)),
-        None if op.operands().iter().any(|it| it.ty().float_bits().is_some()) => Some(("is converted from a float".to_owned(), BOUND_IT)),
+        None if op.operands().iter().any(|it| it.ty().float_bits().is_some()) => {
+            Some(("is converted from a float".to_owned(), BOUND_IT))
+        }
         None => Some((format!("comes from `{}`", op.name()), BOUND_IT)),
     }
 }

@@ -54,7 +54,8 @@ impl<'ir> Counting<'ir> {
     /// Finds the count of a loop, if it is a `loop.while` that has one.
     pub fn find(prover: &mut Prover<'_, 'ir>, id: LoopId, op: Op<'ir>) -> Option<Self> {
         let body = op.cast::<While>()?.body();
-        let branch = body.ops().into_iter().find(|op| op.region_count() > 0 || !op.effects().is_pure())?.cast::<If>()?;
+        let branch =
+            body.ops().into_iter().find(|op| op.region_count() > 0 || !op.effects().is_pure())?.cast::<If>()?;
         let is_empty = |block: Block| block.first() == block.last() && block.terminator().is::<loops::Yield>();
         let stays_if = is_empty(branch.then_block());
         if !(stays_if || is_empty(branch.else_block())) || branch.op().result_count() > 0 {
@@ -70,12 +71,15 @@ impl<'ir> Counting<'ir> {
         };
         let compares = |user: &Op<'ir>| {
             let operands = (user.result_count() == 1).then(|| int_op(user.result(0))).flatten();
-            user.block() == body && matches!(operands, Some(IntOp::Compare(_, a, b)) if [a, b] == [counter, limit] || [b, a] == [counter, limit])
+            user.block() == body
+                && matches!(operands, Some(IntOp::Compare(_, a, b)) if [a, b] == [counter, limit] || [b, a] == [counter, limit])
         };
         let compare = counter.users().into_iter().find(compares)?;
         let position = usize::from(compare.operand(1) == counter);
         let step = match counted.pace().as_constant() {
-            Some(pace) => Step::Constant(i64::try_from(pace).ok().filter(|&it| it >> (counter.ty().int_bits().unwrap_or(1) - 1) == 0)?),
+            Some(pace) => Step::Constant(
+                i64::try_from(pace).ok().filter(|&it| it >> (counter.ty().int_bits().unwrap_or(1) - 1) == 0)?,
+            ),
             None => Self::written_step(prover, id, counter, test)?,
         };
         Some(Self {

@@ -87,7 +87,9 @@ fn parts(value: Value<'_>, truth: bool) -> Option<Condition<'_>> {
     let both = |a, b| Condition::All(vec![Condition::Is(a, truth), Condition::Is(b, truth)]);
     Some(match int_op(value)? {
         IntOp::Constant(constant) if (constant != 0) == truth => Condition::All(Vec::new()),
-        IntOp::Compare(predicate, a, b) => Condition::Compare(if truth { predicate } else { predicate.negated() }, a, b),
+        IntOp::Compare(predicate, a, b) => {
+            Condition::Compare(if truth { predicate } else { predicate.negated() }, a, b)
+        }
         IntOp::Binary(BinaryOp::And, a, b) if truth => both(a, b),
         IntOp::Binary(BinaryOp::Or, a, b) if !truth => both(a, b),
         IntOp::Binary(BinaryOp::Xor, a, b) => Condition::Is(a, truth == (constant_int(b)? == 0)),
@@ -170,7 +172,8 @@ impl<'ir> Flow<'ir> {
         let found = claims(&Condition::Is(value, truth));
         for &claim in &found {
             let Some((edge_point, merge_point, passed)) = self.only_way_to(claim) else { continue };
-            let on_the_way: Vec<_> = self.chain(edge_point).take_while(|&it| it > merge_point).take(MOST_LINKS).collect();
+            let on_the_way: Vec<_> =
+                self.chain(edge_point).take_while(|&it| it > merge_point).take(MOST_LINKS).collect();
             for link in on_the_way.into_iter().rev() {
                 if let source @ Source::Branch(_) = self.link(link).source.clone() {
                     point = self.learn(point, node, source);

@@ -196,7 +196,8 @@ fn sign_by_use(value: Value) -> Option<Sign> {
             if let Some(counted) = user.cast::<For>().filter(|it| it.from() == value || it.to() == value) {
                 signs.extend(counted.test().sign());
             } else if lathe_dialects::loops::is_loop(user) {
-                let passed = user.operands().into_iter().rev().zip(user.region(0).entry().arguments().into_iter().rev());
+                let passed =
+                    user.operands().into_iter().rev().zip(user.region(0).entry().arguments().into_iter().rev());
                 values.extend(passed.filter(|pair| pair.0 == value).map(|pair| pair.1));
             } else if user.cast::<lathe_dialects::check::Bounds>().is_some_and(|check| check.len() == value) {
                 signs.push(Sign::Unsigned);

@@ -196,9 +196,10 @@ impl<'ir> Prover<'_, 'ir> {
                 (BinaryOp::And, Sign::Unsigned) => facts.extend(operands().map(|it| at_most(it).into())),
                 (BinaryOp::And, Sign::Signed) => {
                     for it in operands() {
-                        facts.extend([own.clone().with(&it, |own, _| own), at_most(it.clone())].map(|known| {
-                            Fact::provided(known, it.poly.clone(), false)
-                        }));
+                        facts.extend(
+                            [own.clone().with(&it, |own, _| own), at_most(it.clone())]
+                                .map(|known| Fact::provided(known, it.poly.clone(), false)),
+                        );
                     }
                 }
                 (BinaryOp::Or | BinaryOp::Xor, Sign::Unsigned) => {
@@ -257,10 +258,18 @@ impl<'ir> Prover<'_, 'ir> {
             return None;
         }
         // Swapping rows leaves the shortest of them all as it is.
-        let is_own_row = |it: Value<'ir>| it.op().and_then(|op| op.cast::<mem::Row>()).is_some_and(|it| {
-            (it.base(), it.count()) == (base, count) && self.flow.spot(it.op()).is_some_and(|it| self.flow.graph.contains(scope, it.node))
-        });
-        let moved: Vec<_> = self.flow.loop_ops(scope).filter_map(|op| op.cast::<mem::SetRow>()).filter(|it| is_own_row(it.len())).collect();
+        let is_own_row = |it: Value<'ir>| {
+            it.op().and_then(|op| op.cast::<mem::Row>()).is_some_and(|it| {
+                (it.base(), it.count()) == (base, count)
+                    && self.flow.spot(it.op()).is_some_and(|it| self.flow.graph.contains(scope, it.node))
+            })
+        };
+        let moved: Vec<_> = self
+            .flow
+            .loop_ops(scope)
+            .filter_map(|op| op.cast::<mem::SetRow>())
+            .filter(|it| is_own_row(it.len()))
+            .collect();
         let writes = self.header_writes(base, scope);
         let (first, last) = if writes.is_empty() {
             let index = self.reading(row.index(), Sign::Unsigned, spot.point);
@@ -274,7 +283,9 @@ impl<'ir> Prover<'_, 'ir> {
         if self.any_varies(&first.poly) || self.any_varies(&last.poly) {
             return None;
         }
-        Some(first.with(&last, |first, last| self.atom(Meaning::ShortestRow { base, count, first, last: last.clone() }).into()))
+        Some(first.with(&last, |first, last| {
+            self.atom(Meaning::ShortestRow { base, count, first, last: last.clone() }).into()
+        }))
     }
 
     /// Whether the scope likely does much more work than a scan of the rows that it visits.

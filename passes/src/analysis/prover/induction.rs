@@ -227,7 +227,8 @@ impl<'ir> Prover<'_, 'ir> {
             let ways: Vec<Vec<_>> = flow.latches(id).map(|latch| on_the_way(latch.point)).collect();
             for &link in ways[0].iter().rev().filter(|link| ways[1..].iter().all(|way| way.contains(link))) {
                 if let Source::Branch(claims) = &flow.link(link).source {
-                    found.extend(claims.iter().filter_map(|&claim| self.deeper(|it| it.counting_test(id, claim, link))));
+                    found
+                        .extend(claims.iter().filter_map(|&claim| self.deeper(|it| it.counting_test(id, claim, link))));
                 }
             }
         }
@@ -247,7 +248,8 @@ impl<'ir> Prover<'_, 'ir> {
         let mut needs = Test::default();
         let [a, b] = [a, b].map(|value| self.side(value, sign, id, entry, &mut needs));
         let (a, b) = (a?, b?);
-        let is_less = if predicate == Predicate::Ne { (&a.pace - &b.pace).likely_sign() > 0 } else { predicate.is_less() };
+        let is_less =
+            if predicate == Predicate::Ne { (&a.pace - &b.pace).likely_sign() > 0 } else { predicate.is_less() };
         let (low, high) = if is_less { (a, b) } else { (b, a) };
         let high = Side { pace: -&high.pace, ..high };
         let test = Predicate::ordered(sign, true, predicate.is_strict());

@@ -54,7 +54,8 @@ impl<'ir> Prover<'_, 'ir> {
     /// The test under which `poly` lies in `range`, a range of a type.
     pub fn within(&mut self, poly: &Poly, range: Interval, at: Point) -> Option<Test> {
         let below = self.prove_limit(&(-poly + range.most), at)?;
-        let above = if range.least == 0 { self.prove_quickly(poly, at) } else { self.prove_limit(&(poly - range.least), at) };
+        let above =
+            if range.least == 0 { self.prove_quickly(poly, at) } else { self.prove_limit(&(poly - range.least), at) };
         Some(above?.and(&below))
     }
 

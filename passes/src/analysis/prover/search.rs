@@ -103,7 +103,8 @@ impl<'ir> Prover<'_, 'ir> {
     fn eliminate(&mut self, goal: &Poly, atom: Atom, at: Point, search: &mut Search) -> Option<Test> {
         let factor = goal.split(atom).0;
         let facts = self.facts_about(atom, at, search);
-        let is_mixed = self.may_test && !factor.has(atom) && factor.terms().iter().any(|it| it.1.signum() != factor.likely_sign());
+        let is_mixed =
+            self.may_test && !factor.has(atom) && factor.terms().iter().any(|it| it.1.signum() != factor.likely_sign());
         if is_mixed {
             // The goal is linear in the atom, so it is least at one of the atom's ends.
             let mut end = |direction| {
@@ -138,7 +139,11 @@ impl<'ir> Prover<'_, 'ir> {
         let flow = self.flow;
         for link in flow.window(at) {
             // A condition knows nothing of what is defined after it.
-            if self.may_test && self.scope().is_some_and(|it| flow.graph.rank(flow.link(link).node) < flow.graph.rank(flow.header(it))) {
+            if self.may_test
+                && self
+                    .scope()
+                    .is_some_and(|it| flow.graph.rank(flow.link(link).node) < flow.graph.rank(flow.header(it)))
+            {
                 break;
             }
             facts.extend(self.link_facts(link).iter().filter(|it| it.poly.has(atom)).cloned());
@@ -162,10 +167,19 @@ impl<'ir> Prover<'_, 'ir> {
             Meaning::Value(value, sign) => is_whole_type(value, sign),
             _ => end != 0,
         };
-        (end.abs() != INFINITY && !(is_gamble && self.may_test && !search.is_limit)).then(|| (Poly::from(atom) - end) * direction)
+        (end.abs() != INFINITY && !(is_gamble && self.may_test && !search.is_limit))
+            .then(|| (Poly::from(atom) - end) * direction)
     }
 
-    fn use_fact(&mut self, goal: &Poly, atom: Atom, factor: &Poly, fact: &Fact, at: Point, search: &mut Search) -> Option<Test> {
+    fn use_fact(
+        &mut self,
+        goal: &Poly,
+        atom: Atom,
+        factor: &Poly,
+        fact: &Fact,
+        at: Point,
+        search: &mut Search,
+    ) -> Option<Test> {
         if fact.is_disequality {
             let relaxed = goal + 1;
             let is_excluded = relaxed == fact.poly || relaxed == -&fact.poly;
@@ -180,7 +194,8 @@ impl<'ir> Prover<'_, 'ir> {
         let (multiple, remainder) = weight.divide(&scale);
         let direct = remainder.is_zero().then(|| goal - &multiple * &fact.poly);
         // A stride leaves the last value short of the limit. Run-time strides take a division to find it.
-        let is_exact_enough = |left: &Poly| scale.as_constant().is_none() && left.terms().len() <= 2 && left.constant() >= -1;
+        let is_exact_enough =
+            |left: &Poly| scale.as_constant().is_none() && left.terms().len() <= 2 && left.constant() >= -1;
         let wants_quotient = self.may_test && scale != 1.into() && !direct.as_ref().is_some_and(is_exact_enough);
         let (left, premises) = if wants_quotient && !self.any_varies(&rest) && !self.any_varies(&scale) {
             let bound = Poly::from(atom) * direction + self.quotient(&rest, &scale);
@@ -254,7 +269,8 @@ impl<'ir> Prover<'_, 'ir> {
             own.push((atom, flow.parameter(value).filter(|it| it.0 == node)?.1, sign));
         }
         // What is assumed of the current trip says nothing of the others.
-        let kept = search.hypotheses.iter().filter(|it| it.poly.atoms().all(|atom| is_older(self, atom))).cloned().collect();
+        let kept =
+            search.hypotheses.iter().filter(|it| it.poly.atoms().all(|atom| is_older(self, atom))).cloned().collect();
         let outer = std::mem::replace(&mut search.hypotheses, kept);
         let result = flow.incoming(node).iter().try_fold(Test::default(), |mut test, edge| {
             let (values, assumed) = (edge.values.as_ref()?, search.hypotheses.len());
