@@ -40,7 +40,7 @@ impl Effort {
     }
 }
 
-const CLEAN_UP: &[&str] = &["lower-expect", "sroa", "early-cse<memssa>", "simplifycfg", COMBINE];
+const CLEAN_UP: &[&str] = &["lower-expect", "sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
 
 const LOOPS: &[&str] = &[
     "correlated-propagation",

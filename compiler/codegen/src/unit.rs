@@ -84,6 +84,9 @@ impl<'c> Unit<'c> {
         if !facts.exact_float_vectors && self.module.has_float_vector_arithmetic() {
             machine.run_passes(&mut self.module, "function(scalarizer<load-store>)")?;
         }
+        if self.effort == Effort::Full && Architecture::of(&target.triple) == Architecture::Arm {
+            self.module.functions().collect::<Vec<_>>().into_iter().for_each(Global::split_off_early_returns);
+        }
         if target.triple.starts_with("armv7-") {
             for function in self.module.functions() {
                 arm_probe(function.stack_bytes()).inspect(|probe| function.set_prologue(probe));

@@ -12,8 +12,8 @@ use lathe_dialects::interfaces::is_jump;
 use lathe_ir::{Block, Region};
 
 use super::closure::close_loops;
-use super::{Cfg, Edge, edges_between, remove_unreachable_blocks, split_edges};
-use crate::analysis::graph::{LoopId, Node};
+use super::{Cfg, Edge, edges_between, forward_arguments, remove_unreachable_blocks, split_edges};
+use crate::analysis::graph::LoopId;
 
 /// A loop in canonical form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,15 +59,9 @@ fn describe<'ir>(cfg: &Cfg<'ir>, id: LoopId) -> Option<CanonicalLoop<'ir>> {
     is_canonical.then_some(CanonicalLoop { id, preheader, header, latch })
 }
 
-/// The edges into `node` from the nodes that `selects` picks.
-fn edges_from<'ir>(cfg: &Cfg<'ir>, node: Node, selects: impl Fn(Node) -> bool) -> Vec<Edge<'ir>> {
-    let mut sources = cfg.graph.predecessors(node).to_vec();
-    sources.dedup();
-    sources
-        .into_iter()
-        .filter(|&from| selects(from))
-        .flat_map(|from| edges_between(cfg.block(from), cfg.block(node)))
-        .collect()
+/// The edges into the header that come from inside the loop, and the others.
+fn header_edges<'ir>(cfg: &Cfg<'ir>, id: LoopId) -> (Vec<Edge<'ir>>, Vec<Edge<'ir>>) {
+    cfg.edges_into(cfg.graph.loops()[id].header).partition(|edge| cfg.contains(id, edge.branch.block()))
 }
 
 fn try_split<'ir>(edges: &[Edge<'ir>]) -> Option<Block<'ir>> {
@@ -92,7 +86,7 @@ fn dedicate_exits(cfg: &Cfg) -> bool {
 }
 
 fn add_preheader(cfg: &Cfg, id: LoopId) -> bool {
-    let entries = edges_from(cfg, cfg.graph.loops()[id].header, |from| !cfg.graph.contains(id, from));
+    let (_, entries) = header_edges(cfg, id);
     match entries[..] {
         [only] if is_jump(only.branch) || !only.can_be_split() => return false,
         [only] => _ = only.split(),
@@ -102,9 +96,10 @@ fn add_preheader(cfg: &Cfg, id: LoopId) -> bool {
 }
 
 fn merge_latches(cfg: &Cfg, id: LoopId) -> bool {
-    let back_edges = edges_from(cfg, cfg.graph.loops()[id].header, |from| cfg.graph.contains(id, from));
+    let (back_edges, _) = header_edges(cfg, id);
     let Some(latch) = (back_edges.len() > 1).then(|| try_split(&back_edges)).flatten() else { return false };
     cfg.graph.loops()[id].nodes.last().into_iter().for_each(|&last| latch.move_after(cfg.block(last)));
+    forward_arguments(latch, back_edges.iter().copied());
     for hint in Hint::OF_LOOPS {
         if back_edges.iter().all(|edge| hint.is_on(edge.branch)) {
             hint.put_on(latch.terminator());

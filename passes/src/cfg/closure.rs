@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use lathe_ir::{Block, Op, Use, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Cfg, edges_between};
+use super::Cfg;
 use crate::analysis::graph::{LoopId, Node};
 
 /// Closes all loops, inner ones first, and says for each whether that could be done.
@@ -57,11 +57,9 @@ impl<'ir> Closure<'_, 'ir> {
             return true;
         }
         let holders = self.holders(home, id, exits, &outside);
-        let edges =
-            |node| cfg.predecessors(node).into_iter().flat_map(move |from| edges_between(from, cfg.block(node)));
         // A terminator cannot pass its own result.
         if value.op().is_some_and(Op::is_terminator)
-            || holders.iter().flat_map(|&it| edges(it)).any(|it| it.operands().is_none())
+            || holders.iter().flat_map(|&it| cfg.edges_into(it)).any(|it| it.operands().is_none())
         {
             return false;
         }

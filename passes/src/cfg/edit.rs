@@ -7,6 +7,7 @@ use lathe_dialects::loops::types_of;
 use lathe_ir::{Block, Builder, Mapping, Op, Region};
 use rustc_hash::FxHashSet;
 
+use super::Edge;
 use crate::rewrite::replace_all;
 
 /// Moves all ops behind `op` to a new block, which nothing branches to yet.
@@ -32,6 +33,20 @@ pub fn copy_blocks<'ir>(blocks: &[Block<'ir>], mut after: Block<'ir>, mapping: &
         copy
     };
     blocks.iter().map(copy).collect()
+}
+
+/// Replaces the uses of those arguments of `block` that can have only one value. `edges` are all that lead there.
+pub fn forward_arguments<'ir>(block: Block<'ir>, edges: impl IntoIterator<Item = Edge<'ir>>) {
+    if block.argument_count() == 0 {
+        return;
+    }
+    let Some(passed) = edges.into_iter().map(Edge::operands).collect::<Option<Vec<_>>>() else { return };
+    for (at, argument) in block.arguments().into_iter().enumerate() {
+        let mut others = passed.iter().map(|values| values[at]).filter(|&value| value != argument);
+        if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {
+            argument.replace_uses(only);
+        }
+    }
 }
 
 /// Erases the blocks that no path from the entry reaches.

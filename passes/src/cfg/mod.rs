@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::graph::{Graph, LoopId, Node};
 pub use canonical::{CanonicalLoop, CanonicalLoops, canonical_loops};
 pub use edge::{Edge, edges_between, edges_into, split_edges};
-pub use edit::{copy_blocks, merge_into_predecessor, remove_unreachable_blocks, split_after};
+pub use edit::{copy_blocks, forward_arguments, merge_into_predecessor, remove_unreachable_blocks, split_after};
 
 /// The blocks of a region as a [`Graph`], as they were when it was made.
 pub struct Cfg<'ir> {
@@ -45,9 +45,10 @@ impl<'ir> Cfg<'ir> {
         self.blocks.len()
     }
 
-    /// The reachable blocks with an edge to `node`, each once.
-    pub fn predecessors(&self, node: Node) -> Vec<Block<'ir>> {
-        self.graph.predecessors(node).chunk_by(|a, b| a == b).map(|same| self.blocks[same[0]]).collect()
+    /// The edges to `node` from reachable blocks.
+    pub fn edges_into(&self, node: Node) -> impl Iterator<Item = Edge<'ir>> {
+        let sources = self.graph.predecessors(node).chunk_by(|a, b| a == b);
+        sources.flat_map(move |same| edges_between(self.blocks[same[0]], self.blocks[node]))
     }
 
     /// For each node, those that it dominates directly, in reverse postorder.

@@ -1,27 +1,10 @@
-//! Simplifications of a CFG's branches and block arguments.
+//! Branches whose conditions are known.
 
 use lathe_dialects::func;
 use lathe_dialects::hints::Hint;
 use lathe_ir::{Builder, Op, Region};
 
-use crate::analysis::graph::Node;
-use crate::cfg::{Cfg, edges_between};
-
-/// Replaces the arguments of a block that can have only one value.
-pub fn forward_arguments(cfg: &Cfg, node: Node) {
-    let block = cfg.block(node);
-    if block.argument_count() == 0 {
-        return;
-    }
-    let edges = cfg.predecessors(node).into_iter().flat_map(|from| edges_between(from, block));
-    let Some(passed) = edges.map(|edge| edge.operands()).collect::<Option<Vec<_>>>() else { return };
-    for (at, argument) in block.arguments().into_iter().enumerate() {
-        let mut others = passed.iter().map(|values| values[at]).filter(|&value| value != argument);
-        if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {
-            argument.replace_uses(only);
-        }
-    }
-}
+use crate::cfg::Cfg;
 
 /// Turns branches whose conditions are known into jumps. Returns whether there were any.
 pub fn fold_decided<'ir>(region: Region<'ir>, decided: &[(Op<'ir>, bool)]) -> bool {

@@ -13,13 +13,12 @@ use lathe_ir::{Block, Builder, Op, Region, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::branches::forward_arguments;
 use super::edit::dissolve;
 use super::fold::{fold, is_constant, is_speculatable};
 use super::memory::{Clock, Kind, read_constant};
 use super::structure::{reshape_inside_out, reshape_outside_in};
 use crate::analysis::graph::Node;
-use crate::cfg::Cfg;
+use crate::cfg::{Cfg, forward_arguments};
 
 /// What the walk leaves to later steps.
 #[derive(Default)]
@@ -136,7 +135,7 @@ impl<'ir> Walk<'ir> {
             } else {
                 written.iter().for_each(|&kind| self.clock.forget(kind));
             }
-            forward_arguments(&cfg, node);
+            forward_arguments(block, cfg.edges_into(node));
             let end = block.terminator();
             self.visit_ops(block);
             if end.is_erased() {

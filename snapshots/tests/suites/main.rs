@@ -6,4 +6,5 @@ mod explain;
 mod incremental;
 mod programs;
 mod random_edits;
+mod shapes;
 mod soundness;

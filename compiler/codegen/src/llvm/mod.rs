@@ -4,6 +4,7 @@
 
 mod addresses;
 mod emitter;
+mod early_return;
 mod machine;
 mod module;
 mod reader;

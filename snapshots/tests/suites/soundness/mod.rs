@@ -5,6 +5,7 @@
 //! transform fired. A function that fails is saved in `target/tmp/soundness`.
 
 mod cfgs;
+mod counters;
 mod dense_nests;
 mod nests;
 mod runner;

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use lathe_snapshots::{Harness, Outcome, rustc};
+use lathe_snapshots::{Outcome, rustc};
 
 use super::runner::{Case, PATIENT, Runner, TIMED_OUT, differences};
 use super::{Dice, Report, check_all, dense_nests, wild_nests};
@@ -145,7 +145,7 @@ impl Generator {
             }
         }
         expected.iter().for_each(|outcome| report.count(if outcome.code == 0 { "ends well" } else { "panics" }, 1));
-        count_transforms(&source, checks, report);
+        count_transforms(&self.target, &source, checks, report);
         Ok(())
     }
 
@@ -236,9 +236,9 @@ impl Generator {
 }
 
 /// Counts the fates of checks and the transforms of loops in the generated functions.
-fn count_transforms(source: &Path, checks: &str, report: &mut Report) {
-    let explained = Harness::default().output(&format!("explain --format json --cpu native {checks}"), source);
-    let explained: serde_json::Value = serde_json::from_str(&explained).unwrap();
+fn count_transforms(runner: &Runner, source: &Path, checks: &str, report: &mut Report) {
+    let explained = runner.lathe(&format!("explain --format json {} {checks}", runner.better_cpu()), source);
+    let explained: serde_json::Value = serde_json::from_slice(&explained.stdout).unwrap();
     let is_generated = |entry: &&serde_json::Value| entry["function"].as_str().unwrap()[1..].parse::<u64>().is_ok();
     for check in explained["checks"].as_array().unwrap().iter().filter(is_generated) {
         report.count(format!("{} check: {}", check["kind"].as_str().unwrap(), check["fate"].as_str().unwrap()), 1);

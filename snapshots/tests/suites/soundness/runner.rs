@@ -73,11 +73,16 @@ impl Runner {
         self.path(name)
     }
 
+    /// Runs a command for the target. With a cache, what all programs share is compiled once.
+    pub fn lathe(&self, command: &str, source: &Path) -> Captured {
+        let target = self.target.as_ref().map(|name| format!("--target {name}")).unwrap_or_default();
+        Harness::default().command(&format!("{command} {target} --cache-dir {}", self.path("cache").display()), source)
+    }
+
     /// Has Lathe build `source`, and runs its function `run_case` on each case. The error is the compiler's.
     pub fn under_lathe(&self, source: &Path, options: &str, cases: &[Case]) -> Result<Vec<Outcome>, String> {
-        let (library, target) = (source.with_extension("so"), self.target.as_ref().map(|it| format!("--target {it}")));
-        let command = format!("build --emit cdylib {options} {} -o {}", target.unwrap_or_default(), library.display());
-        let built = Harness::default().command(&command, source);
+        let library = source.with_extension("so");
+        let built = self.lathe(&format!("build --emit cdylib {options} -o {}", library.display()), source);
         if built.code != 0 {
             return Err(String::from_utf8_lossy(&built.stderr).into_owned());
         }
