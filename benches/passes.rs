@@ -32,7 +32,8 @@ fn main() {
     let (lathe, folder) = (lathe(), tempfile::tempdir().unwrap());
     std::env::set_current_dir(&folder).unwrap();
     let run = |arguments: &str| best_of(5, |_| measure(Command::new(&lathe).args(arguments.split(' '))).cpu);
-    let listed = String::from_utf8(Command::new(&lathe).args(["opt", "--list-passes"]).output().unwrap().stdout).unwrap();
+    let listed =
+        String::from_utf8(Command::new(&lathe).args(["opt", "--list-passes"]).output().unwrap().stdout).unwrap();
     let stages = listed.lines().rev().take(3).filter_map(|line| line.split_whitespace().nth(1)).collect::<Vec<_>>();
     let passes: Vec<_> = stages.into_iter().rev().collect();
 

@@ -25,11 +25,17 @@ fn functions(assembly: &str) -> Vec<(&str, Vec<String>)> {
 fn counted_loops_are_hardware_loops_on_cortex_m55() {
     let assembly = Harness::default().output(&format!("build --emit asm {CORTEX_M55} -o -"), HARDWARE_LOOPS);
     let mut summary = String::new();
-    for (name, instructions) in functions(&assembly).iter().filter(|(name, _)| name.starts_with("rs.") && name.contains("_by_")) {
+    for (name, instructions) in
+        functions(&assembly).iter().filter(|(name, _)| name.starts_with("rs.") && name.contains("_by_"))
+    {
         let has_hardware_loop = instructions.iter().any(|it| it.starts_with("le ") || it.starts_with("letp "));
         // What is left of a function whose early returns went in front of it has the loop.
         if !assembly.contains(&format!("\n{name}.rest:")) {
-            summary += &format!("{}: {}\n", name.trim_end_matches(".rest"), if has_hardware_loop { "hardware loop" } else { "NONE" });
+            summary += &format!(
+                "{}: {}\n",
+                name.trim_end_matches(".rest"),
+                if has_hardware_loop { "hardware loop" } else { "NONE" }
+            );
         }
     }
     insta::assert_snapshot!(summary);
@@ -49,7 +55,8 @@ fn loops_for_cortex_m55_do_what_rustcs_do() {
 fn an_early_return_saves_no_registers_on_armv7() {
     let assembly = Harness::default().output("build --emit asm --target armv7 -o -", "programs/shapes/utf8_walk.rs");
     let on_the_way = functions(&assembly).into_iter().filter(|(name, _)| ["advance", "rs.advance"].contains(name));
-    let listing: String = on_the_way.map(|(name, instructions)| format!("{name}:\n  {}\n", instructions.join("\n  "))).collect();
+    let listing: String =
+        on_the_way.map(|(name, instructions)| format!("{name}:\n  {}\n", instructions.join("\n  "))).collect();
     insta::assert_snapshot!(listing);
     assert!(listing.contains("bx") && !listing.contains("push") && !listing.contains("sp"));
 }

@@ -81,12 +81,27 @@ unsafe fn work_of(block: LLVMBasicBlockRef) -> impl Iterator<Item = LLVMValueRef
 /// Whether `block` only computes a few integers and addresses, none of them from a stack slot.
 unsafe fn is_plain(block: LLVMBasicBlockRef) -> bool {
     unsafe {
-        let uses_slot = |it| (0..LLVMGetNumOperands(it)).any(|at| !LLVMIsAAllocaInst(LLVMGetOperand(it, at as u32)).is_null());
+        let uses_slot =
+            |it| (0..LLVMGetNumOperands(it)).any(|at| !LLVMIsAAllocaInst(LLVMGetOperand(it, at as u32)).is_null());
         let is_cheap = |it| {
             matches!(
                 LLVMGetInstructionOpcode(it),
-                LLVMPHI | LLVMICmp | LLVMSelect | LLVMAdd | LLVMSub | LLVMAnd | LLVMOr | LLVMXor | LLVMShl | LLVMLShr
-                    | LLVMAShr | LLVMTrunc | LLVMZExt | LLVMSExt | LLVMGetElementPtr | LLVMInsertValue
+                LLVMPHI
+                    | LLVMICmp
+                    | LLVMSelect
+                    | LLVMAdd
+                    | LLVMSub
+                    | LLVMAnd
+                    | LLVMOr
+                    | LLVMXor
+                    | LLVMShl
+                    | LLVMLShr
+                    | LLVMAShr
+                    | LLVMTrunc
+                    | LLVMZExt
+                    | LLVMSExt
+                    | LLVMGetElementPtr
+                    | LLVMInsertValue
             )
         };
         work_of(block).nth(MOST_INSTRUCTIONS).is_none()
@@ -100,7 +115,8 @@ unsafe fn take_place_of(function: LLVMValueRef, name: &str) -> LLVMValueRef {
     unsafe {
         let rest = format!("{name}.rest");
         LLVMSetValueName2(function, rest.as_ptr().cast(), rest.len());
-        let front = LLVMAddFunction(LLVMGetGlobalParent(function), c_string(name).as_ptr(), LLVMGlobalGetValueType(function));
+        let front =
+            LLVMAddFunction(LLVMGetGlobalParent(function), c_string(name).as_ptr(), LLVMGlobalGetValueType(function));
         LLVMReplaceAllUsesWith(function, front);
         LLVMSetLinkage(front, LLVMGetLinkage(function));
         LLVMSetVisibility(front, LLVMGetVisibility(function));
@@ -141,7 +157,11 @@ unsafe fn write_front(front: LLVMValueRef, rest: LLVMValueRef, tests: &[EarlyRet
         LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(rest));
         LLVMSetTailCallKind(call, LLVMTailCallKind::LLVMTailCallKindTail);
         let returns_nothing = LLVMGetReturnType(ty) == LLVMVoidTypeInContext(context);
-        if returns_nothing { LLVMBuildRetVoid(builder) } else { LLVMBuildRet(builder, call) };
+        if returns_nothing {
+            LLVMBuildRetVoid(builder)
+        } else {
+            LLVMBuildRet(builder, call)
+        };
         LLVMDisposeBuilder(builder);
     }
 }
@@ -174,7 +194,8 @@ impl Copier {
     unsafe fn copy(&self, original: LLVMValueRef) -> LLVMValueRef {
         unsafe {
             let copy = LLVMInstructionClone(original);
-            (0..LLVMGetNumOperands(copy) as u32).for_each(|at| LLVMSetOperand(copy, at, self.get(LLVMGetOperand(copy, at))));
+            (0..LLVMGetNumOperands(copy) as u32)
+                .for_each(|at| LLVMSetOperand(copy, at, self.get(LLVMGetOperand(copy, at))));
             LLVMInsertIntoBuilder(self.builder, copy);
             copy
         }

@@ -3,8 +3,8 @@
 #![allow(unsafe_code, reason = "this module is the boundary to LLVM's C API")]
 
 mod addresses;
-mod emitter;
 mod early_return;
+mod emitter;
 mod machine;
 mod module;
 mod reader;

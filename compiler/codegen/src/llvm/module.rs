@@ -188,7 +188,10 @@ impl Drop for Module<'_> {
 ///
 /// # Safety
 /// The list must not lose an element while the iterator is in use, and `next` must fit its elements.
-pub(super) unsafe fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+pub(super) unsafe fn list<T>(
+    first: *mut T,
+    next: unsafe extern "C" fn(*mut T) -> *mut T,
+) -> impl Iterator<Item = *mut T> {
     let present = |element: *mut T| (!element.is_null()).then_some(element);
     // SAFETY: the caller's promise.
     successors(present(first), move |&element| present(unsafe { next(element) }))

@@ -14,10 +14,12 @@ const ENDS: [u8; 8] = [0, 1, 2, 126, 127, 128, 254, 255];
 fn counters_of_8_bits_stop_where_they_should() {
     let (lathe, folder) = (Harness::default(), tempfile::tempdir().unwrap());
     let (source, lowered) = (folder.path().join("source.mlir"), folder.path().join("lowered.mlir"));
-    let by_constants = STEPS.into_iter().flat_map(|step| ENDS.map(Some).into_iter().chain([None]).map(move |to| (Some(step), to)));
+    let by_constants =
+        STEPS.into_iter().flat_map(|step| ENDS.map(Some).into_iter().chain([None]).map(move |to| (Some(step), to)));
     let on_host: Vec<_> = by_constants.chain([(None, None)]).collect();
     let counting_down = STEPS.map(|step| (Some(step), None));
-    for (target, loops) in [("", &on_host[..]), ("--target thumbv8.1m.main-none-eabi --cpu cortex-m55", &counting_down)] {
+    for (target, loops) in [("", &on_host[..]), ("--target thumbv8.1m.main-none-eabi --cpu cortex-m55", &counting_down)]
+    {
         std::fs::write(&source, program(loops)).unwrap();
         std::fs::write(&lowered, lathe.output(&format!("opt --passes loop-to-cfg {target}"), &source)).unwrap();
         let outcome = lathe.run("-O0", &lowered);
@@ -34,9 +36,12 @@ fn program(loops: &[(Option<u8>, Option<u8>)]) -> String {
         for &(step, to) in loops {
             let each = |name: &str, constant: Option<u8>, first: &str| match constant {
                 Some(value) => format!("%{name} = arith.constant {value} : i8\n loop.block {{"),
-                None => format!("loop.for %{name}32 = {first} ult %all step %one : i32 {{\n %{name} = arith.trunci %{name}32 : i32 to i8"),
+                None => format!(
+                    "loop.for %{name}32 = {first} ult %all step %one : i32 {{\n %{name} = arith.trunci %{name}32 : i32 to i8"
+                ),
             };
-            let (froms, tos, steps) = (each("from", None, "%zero"), each("to", to, "%zero"), each("step", step, "%one"));
+            let (froms, tos, steps) =
+                (each("from", None, "%zero"), each("to", to, "%zero"), each("step", step, "%one"));
             write!(
                 text,
                 r#"func.func private @check{count}() {{
@@ -78,5 +83,7 @@ fn program(loops: &[(Option<u8>, Option<u8>)]) -> String {
             count += 1;
         }
     }
-    format!("{text}func.func @main() {{\n{calls}  %count = arith.constant {count} : i32\n  vector.print %count : i32\n  return\n}}\n")
+    format!(
+        "{text}func.func @main() {{\n{calls}  %count = arith.constant {count} : i32\n  vector.print %count : i32\n  return\n}}\n"
+    )
 }
