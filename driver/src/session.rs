@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use lathe_base::{Db, MAX_FILE_BYTES, OptLevel, Options, SourceFile, Target};
+use lathe_base::{Db, Function, MAX_FILE_BYTES, OptLevel, Options, SourceFile, Target};
 use lathe_compiler::{Database, Failure, Program, Setup, Store};
 
 use crate::cache::DiskCache;
@@ -82,6 +82,12 @@ impl<'a> Session<'a> {
             Failure::Input(diagnostics) => self.reporter.diagnostics(&self.db, &diagnostics),
             Failure::Internal(fault) => Error::Internal(fault.to_string()),
         })
+    }
+
+    /// The function that `--function` names.
+    pub fn function_named(&self, name: &str) -> Result<Function<'_>> {
+        let found = self.program.function_named(&self.db, name);
+        found.ok_or_else(|| Error::Message(format!("the program has no function `{name}`")))
     }
 
     /// The files on disk that have been read so far.

@@ -82,6 +82,10 @@ pub fn resolve_target(name: Option<&str>, cpu: Option<&str>) -> Result<Target, T
     let (cpu, features) = match cpu {
         Some("native") if architecture != Architecture::host() => return Err(TargetError::NativeIsForeign { triple }),
         Some("native") => (llvm::host_cpu(), sorted(&llvm::host_features())),
+        // LLVM leaves NEON out where a chip's maker may. GCC and Clang assume it.
+        Some(cpu) if architecture == Architecture::Arm && (cpu.starts_with("cortex-a") || cpu == "krait") => {
+            (cpu.to_owned(), "+neon".to_owned())
+        }
         Some(cpu) => (cpu.to_owned(), String::new()),
         None if architecture == Architecture::X86_64 => ("x86-64".to_owned(), String::new()),
         // Debian's armhf: 16 double registers, and no NEON.

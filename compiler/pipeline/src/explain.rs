@@ -33,6 +33,8 @@ pub struct Explanation {
 pub struct Origin {
     /// The function whose code holds it: the one that it was written in, or one that inlined that.
     pub function: String,
+    /// The function that it was written in.
+    pub written_in: String,
     /// The place that a panic would print.
     pub place: Place,
     /// Its source, unless the input gave it a place in some other file.
@@ -213,7 +215,14 @@ struct Narrator<'db> {
 
 impl Narrator<'_> {
     fn origin(&self, place: &Place) -> Origin {
-        Origin { function: self.function.clone(), place: self.resolver.resolve(place), span: self.resolver.span(place) }
+        let name = |function: Function<'_>| front_end(self.db, function.root(self.db)).display_name(self.db, function);
+        let written_in = self.resolver.function(place).map_or_else(|| self.function.clone(), name);
+        Origin {
+            function: self.function.clone(),
+            written_in,
+            place: self.resolver.resolve(place),
+            span: self.resolver.span(place),
+        }
     }
 
     fn report(&self, place: &Place, history: &History<'_>) -> CheckReport {

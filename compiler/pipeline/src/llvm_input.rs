@@ -161,7 +161,12 @@ impl LlvmProgram {
             let origin = |numbered: Option<Place>| {
                 let place = numbered.and_then(|it| places.get(it.line.checked_sub(1)? as usize)?.clone());
                 let unknown = || Place { file: self.0.path(db).display().to_string(), line: 0, column: 0 };
-                Origin { function: name.clone(), place: place.unwrap_or_else(unknown), span: None }
+                Origin {
+                    function: name.clone(),
+                    written_in: name.clone(),
+                    place: place.unwrap_or_else(unknown),
+                    span: None,
+                }
             };
             for remark in improve(db, &mut module, &name) {
                 match remark {

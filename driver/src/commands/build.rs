@@ -81,8 +81,7 @@ fn produce_function(session: &Session<'_>, emit: Emit, name: &str) -> Result<Vec
     let not_text = || Error::Usage("`--function` needs `--emit` with assembly or a stage of the IR".to_owned());
     let print = function_text(emit).ok_or_else(not_text)?;
     session.ask(Program::check)?;
-    let function = session.program.function_named(&session.db, name);
-    let function = function.ok_or_else(|| Error::Message(format!("the program has no function `{name}`")))?;
+    let function = session.function_named(name)?;
     session.ask(|program, db| print(program, db, function)).map(String::into_bytes)
 }
 

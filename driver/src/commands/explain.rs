@@ -9,7 +9,7 @@ use lathe_passes::Fate;
 use serde_json::{Value, json};
 
 use crate::cli::{ExplainArgs, Format};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::report::Reporter;
 use crate::session::{Session, target};
 
@@ -17,16 +17,18 @@ const FATES: [Fate; 4] = [Fate::Proved, Fate::Hoisted, Fate::Split, Fate::Kept];
 
 pub fn explain(setup: &Setup, reporter: &Reporter<'_>, arguments: &ExplainArgs) -> Result<()> {
     let session = Session::open(setup, reporter, &arguments.compile, target(&arguments.compile.code.target, None)?)?;
-    let mut explanation = session.once(|session| session.ask(Program::explain))?;
-    if let Some(name) = &arguments.function {
-        explanation.checks.retain(|check| check.origin.function == *name);
-        explanation.loops.retain(|report| report.origin.function == *name);
-        if explanation == Explanation::default() {
-            return Err(Error::Message(format!(
-                "no function `{name}` has checks or loops of its own; it may have been inlined"
-            )));
+    let explanation = session.once(|session| {
+        let mut all = session.ask(Program::explain)?;
+        if let Some(name) = &arguments.function {
+            let is_about = |origin: &Origin| origin.function == *name || origin.written_in == *name;
+            all.checks.retain(|check| is_about(&check.origin));
+            all.loops.retain(|report| is_about(&report.origin));
+            if all == Explanation::default() {
+                session.function_named(name)?;
+            }
         }
-    }
+        Ok(all)
+    })?;
     let text = match arguments.format {
         Format::Json => format!("{:#}\n", to_json(&explanation)),
         Format::Text => to_text(&session.db, &explanation, reporter.color_of(&std::io::stdout())),
