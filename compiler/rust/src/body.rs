@@ -3,6 +3,7 @@
 //! Nothing is implicit in it. Every dereference, borrow, coercion and temporary is a node. It holds no position but
 //! token indices, and no database id.
 
+use std::fmt;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -301,6 +302,14 @@ pub enum Count {
     Argument(usize),
 }
 
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<_> = self.parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
+        write!(f, "{}fn {}({})", if self.is_const { "const " } else { "" }, self.name, parameters.join(", "))?;
+        if self.result.is_unit() { Ok(()) } else { write!(f, " -> {}", self.result) }
+    }
+}
+
 impl Format {
     pub fn push_text(&mut self, text: &str) {
         match self.pieces.last_mut() {
@@ -461,6 +470,16 @@ impl Pattern {
         let mut found = false;
         self.walk(&mut |pattern| found |= test(pattern));
         found
+    }
+
+    pub fn variables(&self) -> Vec<LocalId> {
+        let mut variables = Vec::new();
+        self.walk(&mut |pattern| {
+            if let PatternKind::Bind { local, .. } = pattern.kind {
+                variables.push(local);
+            }
+        });
+        variables
     }
 
     pub fn binds(&self) -> bool {

@@ -1,13 +1,13 @@
 //! The language as the rest of the compiler sees it.
 
-use lathe_base::{Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, SourceFile, Span};
+use lathe_base::{Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Meaning, SourceFile, Span, Symbol};
 use lathe_ir::{Context, Module};
 use rustc_hash::FxHashSet;
 
 use crate::items::{self, Item, Scope};
 use crate::lower::{self, entries};
 use crate::symbols::{self, MAIN, function_item};
-use crate::{fingerprint, imports, queries, syntax};
+use crate::{editor, fingerprint, imports, queries, syntax};
 
 /// The front end for `.rs` files.
 pub struct Rust;
@@ -75,7 +75,7 @@ impl FrontEnd for Rust {
 
     fn locate(&self, db: &dyn Db, function: Function<'_>, ordinal: u32) -> Span {
         let Some(item) = function_item(db, function) else { return Span::new(function.root(db), 0..0) };
-        item.locate(db, if ordinal == 0 { item.name_span(db) } else { syntax::Span::from_ordinal(ordinal) })
+        if ordinal == 0 { item.locate_name(db) } else { item.locate(db, syntax::Span::from_ordinal(ordinal)) }
     }
 
     fn display_name(&self, db: &dyn Db, function: Function<'_>) -> String {
@@ -86,6 +86,14 @@ impl FrontEnd for Rust {
 
     fn including_file(&self, db: &dyn Db, file: SourceFile) -> Option<SourceFile> {
         crate::parents::including_file(db, file)
+    }
+
+    fn symbols<'db>(&self, db: &'db dyn Db, root: SourceFile, file: SourceFile) -> Vec<Symbol<'db>> {
+        editor::symbols(db, root, file)
+    }
+
+    fn meaning(&self, db: &dyn Db, root: SourceFile, at: Span) -> Option<Meaning> {
+        editor::meaning(db, root, at)
     }
 
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {

@@ -64,6 +64,7 @@ pub struct Item<'db> {
 pub struct Source {
     text: Box<str>,
     holes: Vec<Range<u32>>,
+    name: Range<u32>,
 }
 
 impl<'db> Scope<'db> {
@@ -140,6 +141,12 @@ impl<'db> Item<'db> {
         Span::token(after_keyword.filter(|_| !self.name(db).is_empty()).find(is_name).unwrap_or(0))
     }
 
+    /// Where its name stands in its file.
+    pub fn locate_name(self, db: &'db dyn Db) -> lathe_base::Span {
+        let start = self.offset(db) + self.source(db).name.start;
+        lathe_base::Span::new(self.scope(db).file(db), start..start + self.source(db).name.len() as u32)
+    }
+
     /// Where some of its tokens stand in its file.
     pub fn locate(self, db: &'db dyn Db, span: Span) -> lathe_base::Span {
         let (ranges, offset) = (token_ranges(db, self), self.offset(db));
@@ -188,7 +195,14 @@ fn add_item<'db>(db: &'db dyn Db, text: &str, scope: Scope<'db>, piece: &Piece<'
     let scopes: Vec<_> = piece.nested.iter().map(scope_at).collect();
     let relative = |offset: usize| (offset - piece.range.start) as u32;
     let holes = piece.nested.iter().map(|(_, nested)| relative(nested.range.start)..relative(nested.range.end));
-    let source = Source { text: text[piece.range.clone()].into(), holes: holes.collect() };
+    // A name is a slice of the file's text.
+    let name_start =
+        if piece.name.is_empty() { 0 } else { relative(piece.name.as_ptr().addr() - text.as_ptr().addr()) };
+    let source = Source {
+        text: text[piece.range.clone()].into(),
+        holes: holes.collect(),
+        name: name_start..name_start + piece.name.len() as u32,
+    };
     let offset = piece.range.start as u32;
     items.push(Item::new(db, scope, piece.kind, name, piece.visibility, source, scopes.clone(), offset));
     for ((_, nested), scope) in piece.nested.iter().zip(scopes) {

@@ -11,6 +11,7 @@ mod attributes;
 mod body;
 mod builtin;
 mod check;
+mod editor;
 mod eval;
 mod fingerprint;
 mod front_end;

@@ -8,7 +8,7 @@ use super::{Value, scalar};
 use crate::body::{Block, Body, Expr, ExprId, ExprKind, Label, Pattern, PatternKind, Piece, Signature, Statement};
 use crate::builtin::{Builtin, Slice};
 use crate::limits;
-use crate::syntax::{Error, Span, over_limit};
+use crate::syntax::{Error, Span, over_limit, unsupported};
 use crate::types::{Mutability, Ty};
 
 /// Gives the body of a `const fn`, unless it has errors.
@@ -337,7 +337,16 @@ impl<'a> Interpreter<'a> {
                 self.element(target(0), arguments[2].bits(), span)?,
             ),
             Builtin::Swap => (target(0), target(1)),
-            _ => return Err(Stop::Fail(None)),
+            Builtin::Slice(Slice::Reverse) => {
+                let reversed = Value::list(self.read(&target(0))?.parts().iter().rev().cloned());
+                self.spend(reversed.parts().len() as u64 / 4, span)?;
+                return self.write(&target(0), reversed);
+            }
+            _ => {
+                return Err(Stop::Fail(Some(
+                    unsupported(span, "such methods in constants", "write a `while` loop").into(),
+                )));
+            }
         };
         let (first, second) = (self.read(&a)?, self.read(&b)?);
         self.write(&a, second)?;

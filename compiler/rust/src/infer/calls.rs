@@ -113,10 +113,8 @@ impl Inference<'_> {
                 self.is_tainted |= types.iter().any(Ty::has_error);
                 let result = signature.result.clone();
                 let Some(arguments) = self.arguments(call, &types) else {
-                    let parameters: Vec<_> =
-                        signature.parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
                     if let Some(error) = self.errors.iter_mut().rfind(|error| error.labels[0].span == call.name) {
-                        error.hint = Some(format!("it is `fn {}({})`", signature.name, parameters.join(", ")));
+                        error.hint = Some(format!("it is `{signature}`"));
                     }
                     return self.add(ExprKind::Error, result, call.span);
                 };

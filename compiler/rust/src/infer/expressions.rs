@@ -70,7 +70,7 @@ impl Inference<'_> {
             Kind::BIN_EXPR => self.infix(node),
             Kind::RANGE_EXPR => self.range(node),
             Kind::CALL_EXPR => self.call(node, expect),
-            Kind::METHOD_CALL_EXPR => self.method_call(node),
+            Kind::METHOD_CALL_EXPR => self.method_call(node, expect),
             Kind::BLOCK_EXPR => self.block(node, expect),
             Kind::IF_EXPR => self.if_else(node, expect),
             Kind::MATCH_EXPR => self.match_arms(node, expect),

@@ -97,6 +97,7 @@ impl Inference<'_> {
         name: &str,
         call: &Call<'_>,
         type_arguments: Option<Node<'_>>,
+        expect: Expect<'_>,
     ) -> Option<ExprId> {
         use {Adapter::*, Consumer::*};
         let &(_, function) = ITERATOR_METHODS.iter().find(|(known, _)| *known == name)?;
@@ -136,6 +137,11 @@ impl Inference<'_> {
             Builtin::Consumer(Count) => (vec![], usize),
             Builtin::Consumer(Fold) => {
                 let total = self.fresh();
+                if let Expect::Type(expected) = expect
+                    && self.table.shallow(expected).is_scalar()
+                {
+                    self.table.unify(&total, expected);
+                }
                 let start = self.argument(call.arguments[0], &total);
                 (vec![start, self.closure(last?, vec![total.clone(), item], &total)], total)
             }

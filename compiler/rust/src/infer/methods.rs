@@ -32,7 +32,7 @@ const SLICE_METHODS: &[(&str, Builtin, Mutability)] = &[
 ];
 
 impl Inference<'_> {
-    pub(super) fn method_call(&mut self, node: Node<'_>) -> ExprId {
+    pub(super) fn method_call(&mut self, node: Node<'_>, expect: Expect<'_>) -> ExprId {
         let receiver = self.expr_or_iterator(node.child(0), Expect::Nothing);
         let Some(name) = node.find(Kind::NAME_REF) else { return self.broken(node.span()) };
         let (call, name) = (Call::new(node, name.span()), name.text());
@@ -44,7 +44,7 @@ impl Inference<'_> {
         let (place, ty) = self.peeled(receiver);
         let found = match &ty {
             Ty::Iterator(item) if place == receiver => {
-                self.iterator_method(receiver, item, name, &call, type_arguments)
+                self.iterator_method(receiver, item, name, &call, type_arguments, expect)
             }
             _ if name == "clone" => self.clone_of(receiver, &call),
             _ if name == "into_iter" && self.has_arity(&call, 0) => Some(self.iterate(receiver).0),

@@ -154,6 +154,12 @@ impl Inference<'_> {
         operator: Span,
         span: Span,
     ) -> ExprId {
+        // References are ordered only with their own kind, so the right one is coerced.
+        if let (false, Ty::Ref(Mutability::Shared, _), Ty::Ref(Mutability::Mutable, target)) =
+            (op.is_equality(), self.ty(left), self.ty(right))
+        {
+            self.coerce(right, &Ty::Ref(Mutability::Shared, target));
+        }
         let (left_ty, right_ty) = (self.ty(left), self.ty(right));
         let [left, right] = match left_ty.is_scalar() && right_ty.is_scalar() {
             true => [left, right],

@@ -3,7 +3,7 @@
 use super::places::Place;
 use super::variables::Var;
 use super::{Flow, Lowering, Values};
-use crate::body::{Arm, Block, Body, ExprId, ExprKind, Label, PatternKind, Statement};
+use crate::body::{Arm, Block, Body, ExprId, ExprKind, Label, Statement};
 use crate::types::Ty;
 
 /// A `match` of up to this many arms becomes nested branches, and a longer one a row of them.
@@ -41,11 +41,9 @@ impl<'ir> Lowering<'_, 'ir> {
     fn statement(&mut self, statement: &Statement) -> Flow {
         match *statement {
             Statement::Expr(id) => self.value(id).map(|values| self.drop_value(&self.body[id].ty, &values))?,
-            Statement::Let { ref pattern, initialiser: None, .. } => pattern.walk(&mut |part| {
-                if let PatternKind::Bind { local, .. } = part.kind {
-                    self.declare_empty(local);
-                }
-            }),
+            Statement::Let { ref pattern, initialiser: None, .. } => {
+                pattern.variables().into_iter().for_each(|local| self.declare_empty(local))
+            }
             Statement::Let { ref pattern, initialiser: Some(value), ref temporaries } => {
                 self.expect_temporaries(temporaries);
                 match pattern.variable() {
