@@ -112,8 +112,8 @@ pub struct OptArgs {
     /// An .mlir file, or `-` for standard input
     #[arg(default_value = "-")]
     pub file: PathBuf,
-    /// The passes to run, in order: Lathe's and upstream MLIR's may be mixed
-    #[arg(long, value_name = "A,B,C")]
+    /// The passes to run, in order: Lathe's and upstream MLIR's may be mixed. `--A --B=OPTIONS` says the same
+    #[arg(long, alias = "pass-pipeline", value_name = "A,B,C")]
     pub passes: Vec<String>,
     /// Where to write the result
     #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -121,12 +121,21 @@ pub struct OptArgs {
     /// List Lathe's passes, and exit
     #[arg(long)]
     pub list_passes: bool,
+    /// Print the reference of the dialects that are defined in Rust, as Markdown, and exit
+    #[arg(long, alias = "show-dialects")]
+    pub list_dialects: bool,
+    /// Accept ops of dialects that are not known
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
     /// Treat the parts between `// -----` lines as separate inputs
     #[arg(long)]
     pub split_input_file: bool,
     /// Succeed only if the errors are those that `// expected-error {{text}}` comments announce
     #[arg(long)]
     pub verify_diagnostics: bool,
+    /// Print the IR to standard error before each pass
+    #[arg(long, alias = "mlir-print-ir-before-all")]
+    pub print_ir_before_all: bool,
     /// Print the IR to standard error after each pass
     #[arg(long, alias = "mlir-print-ir-after-all")]
     pub print_ir_after_all: bool,

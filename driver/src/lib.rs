@@ -18,6 +18,7 @@ mod expectations;
 mod interface;
 mod lsp;
 mod output;
+mod pass_flags;
 mod progress;
 mod report;
 mod session;
@@ -76,7 +77,7 @@ impl Driver {
     }
 
     fn execute(&self, arguments: impl Iterator<Item = OsString>, console: &Console) -> u8 {
-        let cli = match Cli::try_parse_from(arguments) {
+        let cli = match Cli::try_parse_from(pass_flags::translate(arguments)) {
             Ok(cli) => cli,
             Err(answer) => return print_usage(&answer, console),
         };

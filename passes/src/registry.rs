@@ -163,6 +163,11 @@ impl Registry {
         &self.passes
     }
 
+    /// Whether the pass of this name is not one of Lathe's own.
+    pub fn is_added(&self, name: &str) -> bool {
+        self.passes[PASSES.len()..].iter().any(|pass| pass.name == name)
+    }
+
     /// Makes a context with the dialects, for a target whose pointers have `index_bits` bits.
     pub fn context(&self, index_bits: u32) -> Context {
         let context = Context::new(&self.dialects);

@@ -79,11 +79,18 @@ impl Harness {
             format!(
                 "$ lathe {command}\n{}{}{ending}",
                 String::from_utf8_lossy(&stdout),
-                String::from_utf8_lossy(&stderr)
+                without_thread_id(&String::from_utf8_lossy(&stderr))
             )
         });
         entries.collect::<Vec<_>>().join("\n")
     }
+}
+
+/// A panic names its thread's id, which differs from run to run.
+fn without_thread_id(errors: &str) -> String {
+    let parts =
+        errors.split_once("thread 'main' (").and_then(|(before, rest)| Some((before, rest.split_once(") ")?.1)));
+    parts.map_or_else(|| errors.to_owned(), |(before, after)| format!("{before}thread 'main' {after}"))
 }
 
 /// The rest of each line of `file` that is a comment starting with `name:`.

@@ -128,7 +128,11 @@ pub fn run_stage(
         db.unwind_if_revision_cancelled();
         attempt(pass, symbol, || {
             registry.run(pass, module, &mut context).map_err(|failure| Setback::Refused(failure.messages))?;
-            if cfg!(debug_assertions) { module.verify().map_err(Setback::Broke) } else { Ok(()) }
+            if cfg!(debug_assertions) || registry.is_added(pass) {
+                module.verify().map_err(Setback::Broke)
+            } else {
+                Ok(())
+            }
         })?;
     }
     Ok(context.remarks)

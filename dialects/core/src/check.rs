@@ -4,7 +4,7 @@
 //! `file:line:column` that the panic reports.
 
 use lathe_ir::kit::*;
-use lathe_ir::{keywords, op};
+use lathe_ir::{Op, keywords, op};
 
 use crate::interfaces::{CheckKind, Condition, Guard};
 use crate::{BinaryOp, Predicate, Sign};
@@ -97,6 +97,11 @@ op! {
         traits: [Pure],
         syntax: "$site",
     }
+}
+
+/// The `site` for a guard that stands for `op`: the place in its location.
+pub fn site_of(op: Op) -> String {
+    op.location().place().map_or_else(|| "<unknown>".to_owned(), |place| place.to_string())
 }
 
 impl From<Arithmetic> for BinaryOp {

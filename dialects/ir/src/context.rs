@@ -119,7 +119,7 @@ impl Context {
         let mlir = melior::Context::new_with_registry(&registry, false);
         utility::register_all_llvm_translations(&mlir);
         let raw = mlir.to_raw();
-        for name in ["arith", "llvm"] {
+        for name in ["arith", "func", "llvm"] {
             mlir.get_or_load_dialect(name);
         }
 
@@ -181,6 +181,11 @@ impl Context {
         self.0.index_bits.set(bits)
     }
 
+    /// Has the parser accept ops, types and attributes of dialects that it does not know.
+    pub fn allow_unregistered_dialects(&self) {
+        self.0.mlir.set_allow_unregistered_dialects(true)
+    }
+
     /// Whether there is an op of this name. Loads its dialect.
     pub fn knows(&self, op: &str) -> bool {
         self.0.mlir.is_registered_operation(op) || {
@@ -194,6 +199,22 @@ impl Context {
         self.0.mlir.get_or_load_dialect(dialect);
         let all = ffi::collect_text(|write, to| unsafe { ffi::latheContextOps(self.raw(), write, to) });
         all.split(',').filter(|op| op.split_once('.').is_some_and(|it| it.0 == dialect)).map(str::to_owned).collect()
+    }
+
+    /// Whether `passes` is a pipeline of upstream's that [`Module::run_upstream`](crate::Module::run_upstream) can run.
+    pub fn can_run(&self, passes: &str) -> bool {
+        forbid_in_hook();
+        if self.pipeline(passes).is_err() {
+            return false;
+        }
+        // Whether a pass is for modules shows only when it is scheduled. Some fail for what an empty module lacks.
+        let complaints = crate::Module::new(self).run_upstream(passes).err().unwrap_or_default();
+        // A manager remembers the ops that it nests on, and would never find those whose dialect is not loaded yet.
+        if let Some(manager) = self.0.pipelines.borrow_mut().remove(passes) {
+            // SAFETY: the map owned it, and no pass is running.
+            unsafe { mlirPassManagerDestroy(manager) }
+        }
+        !complaints.iter().any(|message| message.text.contains("to schedule"))
     }
 
     /// Takes the diagnostics that no failed call has returned.

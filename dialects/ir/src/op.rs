@@ -288,6 +288,9 @@ impl<'ir> Op<'ir> {
         ffi::collect_text(|write, to| unsafe {
             let (raw, flags) = (self.raw(), mlirOpPrintingFlagsCreate());
             mlirOpPrintingFlagsEnableDebugInfo(flags, options.locations, false);
+            if self.ir().is_verified() {
+                mlirOpPrintingFlagsAssumeVerified(flags);
+            }
             if options.generic {
                 mlirOpPrintingFlagsPrintGenericOpForm(flags);
             }

@@ -20,11 +20,18 @@ pub fn opt(setup: &Setup, reporter: &Reporter<'_>, arguments: &OptArgs) -> Resul
     if arguments.list_passes {
         return reporter.console.out(pass_list(setup)).cannot("write to standard output");
     }
+    if arguments.list_dialects {
+        let sections: Vec<_> = setup.registry.dialects().iter().map(|dialect| dialect.reference()).collect();
+        return reporter.console.out(sections.join("\n")).cannot("write to standard output");
+    }
     let options = Options { check_memrefs: arguments.check_memrefs, ..Options::new(target(&arguments.target, None)?) };
     let mut db = Database::new(setup.clone(), options, None);
-    let passes: Vec<_> = arguments.passes.iter().flat_map(|list| split_passes(list)).collect();
     let context = db.context();
-    passes.iter().try_for_each(|pass| require_pass(setup, &context, pass))?;
+    if arguments.allow_unregistered_dialect {
+        context.allow_unregistered_dialects();
+    }
+    let passes = arguments.passes.iter().map(|list| resolve_passes(setup, &context, list, false));
+    let passes = passes.collect::<Result<Vec<_>>>()?.concat();
     output::protect_inputs(&arguments.output, std::slice::from_ref(&arguments.file))?;
     if arguments.file.extension().is_some_and(|extension| extension == "rs") {
         return Err(Error::Usage("`opt` reads MLIR; get that from `lathe build --emit loop`".to_owned()));
@@ -45,12 +52,13 @@ pub fn opt(setup: &Setup, reporter: &Reporter<'_>, arguments: &OptArgs) -> Resul
                     .map(|(line, what)| Diagnostic::error("L0220", what).label(job.span(line, 1), "")),
             );
         } else {
-            errors.extend(
-                messages
-                    .iter()
-                    .filter(|message| message.severity == Severity::Error)
-                    .map(|message| job.diagnostic(message)),
-            );
+            for message in &messages {
+                match message.severity {
+                    Severity::Error => errors.push(job.diagnostic(message)),
+                    Severity::Warning => reporter.line("warning", &message.to_string()),
+                    Severity::Note | Severity::Remark => reporter.line("note", &message.to_string()),
+                }
+            }
         }
     }
     // As with `mlir-opt`, the good parts of a split file are printed. A file is replaced only on success.
@@ -91,12 +99,23 @@ fn split_passes(list: &str) -> impl Iterator<Item = &str> {
     list.split(is_separator).map(str::trim).filter(|pass| !pass.is_empty())
 }
 
-fn require_pass(setup: &Setup, context: &Context, name: &str) -> Result<()> {
-    let is_known =
-        setup.registry.passes().iter().any(|pass| pass.name == name) || Module::new(context).run_upstream(name).is_ok();
-    is_known.then_some(()).ok_or_else(|| {
-        Error::Usage(format!("there is no pass `{name}`, or its options are wrong; see `lathe opt --list-passes`"))
-    })
+/// The passes of `list`, each as the registry runs it on a module. One of upstream's that is for functions is nested.
+fn resolve_passes(setup: &Setup, context: &Context, list: &str, in_function: bool) -> Result<Vec<String>> {
+    let resolve = |pass: &str| {
+        let inside = |op: &str| pass.strip_prefix(op)?.trim_start().strip_prefix('(')?.strip_suffix(')');
+        if let Some(list) = inside("builtin.module").or(inside("func.func")) {
+            return resolve_passes(setup, context, list, inside("func.func").is_some());
+        }
+        if setup.registry.passes().iter().any(|own| own.name == pass) {
+            return Ok(vec![pass.to_owned()]);
+        }
+        let forms = [pass.to_owned(), format!("func.func({pass})")].into_iter().skip(usize::from(in_function));
+        let known = forms.into_iter().find(|form| context.can_run(form));
+        known.map(|form| vec![form]).ok_or_else(|| {
+            Error::Usage(format!("there is no pass `{pass}`, or its options are wrong; see `lathe opt --list-passes`"))
+        })
+    };
+    Ok(split_passes(list).map(resolve).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The parts of `text`, each with the number of its first line.
@@ -117,7 +136,7 @@ struct Job<'a> {
     db: &'a Database,
     file: SourceFile,
     context: Context,
-    passes: Vec<&'a str>,
+    passes: Vec<String>,
     arguments: &'a OptArgs,
     reporter: &'a Reporter<'a>,
 }
@@ -131,22 +150,27 @@ impl Job<'_> {
         };
         let mut context = PassContext { settings: self.db.settings(), remarks: Vec::new() };
         let mut messages = self.context.take_messages();
-        for (index, &pass) in self.passes.iter().enumerate() {
+        for (index, pass) in self.passes.iter().enumerate() {
+            if self.arguments.print_ir_before_all {
+                self.dump("Before", pass, &module);
+            }
             let outcome = lathe_compiler::run_pass(self.db, pass, &mut module, &mut context);
             match outcome.map_err(|fault| self.broken(&fault.to_string(), first_line, text, index))? {
                 Ok(warnings) => messages.extend(warnings),
                 Err(errors) => return Ok((String::new(), [messages, errors].concat())),
             }
             if self.arguments.print_ir_after_all {
-                self.reporter
-                    .console
-                    .err(format!("// -----// IR Dump After {pass} //----- //\n{}\n", self.print(&module)));
+                self.dump("After", pass, &module);
             }
         }
         let remarks = context.remarks.iter().filter(|_| self.arguments.remarks);
         let comments: String =
             remarks.map(|remark| format!("// {}\n", remark.to_string().replace('\n', " "))).collect();
         Ok((comments + &self.print(&module), messages))
+    }
+
+    fn dump(&self, when: &str, pass: &str, module: &Module) {
+        self.reporter.console.err(format!("// -----// IR Dump {when} {pass} //----- //\n{}\n", self.print(module)));
     }
 
     fn parse(&self, first_line: u32, text: &str) -> std::result::Result<Module, Vec<Message>> {
@@ -184,7 +208,7 @@ impl Job<'_> {
                 self.db.setup().registry.run(pass, &mut module, &mut context).ok()?;
             }
             Some(format!(
-                "\n// To reproduce, give this to `opt --passes {}`:\n{}",
+                "\n// To reproduce, give this to `opt --passes '{}'`:\n{}",
                 self.passes[index],
                 self.print(&module)
             ))

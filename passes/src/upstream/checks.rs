@@ -1,28 +1,23 @@
 //! Guards: `cf.assert`, and those that `--check-memrefs` asks for.
 
-use lathe_dialects::check::{Assert, Bounds, Slice};
+use lathe_dialects::check::{Assert, Bounds, Slice, site_of};
 use lathe_dialects::interfaces::{CheckKind, constant_int};
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Op, Value};
 
 use super::{mixed_list, operand_groups};
 
-/// The place that a failure of `op` names.
-pub fn site(op: Op) -> String {
-    op.location().place().map_or_else(|| "<unknown>".to_owned(), |place| place.to_string())
-}
-
 /// Turns a `cf.assert` into a `check.assert`, which keeps its place however its location is fused.
 pub fn raise_assert(op: Op) {
     let text = op.attr("msg").and_then(|text| text.as_bytes()).unwrap_or_default();
     let message = String::from_utf8_lossy(text).replace('{', "{{");
-    Assert::build(Builder::before(op), op.operand(0), &[], CheckKind::Assert, &message, &site(op));
+    Assert::build(Builder::before(op), op.operand(0), &[], CheckKind::Assert, &message, &site_of(op));
     op.erase();
 }
 
 /// Puts guards in front of `op` if it touches a memref, or makes a view whose own bounds would hide a fault.
 pub fn guard_access(op: Op) {
-    let guards = || Guards { b: Builder::before(op), site: site(op) };
+    let guards = || Guards { b: Builder::before(op), site: site_of(op) };
     match op.name() {
         "memref.load" | "memref.generic_atomic_rmw" => guards().element(&op.operands()),
         "memref.store" | "memref.atomic_rmw" => guards().element(&op.operands()[1..]),

@@ -1,5 +1,6 @@
 //! What each op of the `memref` dialect does with the parts of its memrefs.
 
+use lathe_dialects::check::site_of;
 use lathe_dialects::interfaces::{Condition, constant_int};
 use lathe_dialects::loops::{For, Yield};
 use lathe_dialects::mem::{Alloc, CopyElements, Free, Load, Offset, Stack, Store, element_stride};
@@ -8,7 +9,7 @@ use lathe_ir::{Builder, NewOp, Op, Type, Value};
 
 use super::descriptor::{self, FIRST_SIZE, Strided, part_types};
 use super::memrefs::Memrefs;
-use super::{alloca, checks, integers, mixed_list, operand_groups};
+use super::{alloca, integers, mixed_list, operand_groups};
 use crate::lower::emit_condition;
 
 impl<'ir> Memrefs<'ir> {
@@ -173,7 +174,7 @@ fn allocate<'ir>(b: Builder<'ir>, op: Op<'ir>) -> Option<Strided<'ir>> {
         let end = b.binary_with(BinaryOp::Add, memref.position(b, &last), 1);
         b.binary_with(BinaryOp::Max(Sign::Signed), end, 0)
     };
-    let site = checks::site(op);
+    let site = site_of(op);
     memref.allocated = match constant_int(count).and_then(|count| u64::try_from(count).ok()?.checked_mul(stride)) {
         _ if op.name() == "memref.alloc" && align <= 2 * word => Alloc::build(b, count, stride, false, &site).start(),
         _ if op.name() == "memref.alloc" => {

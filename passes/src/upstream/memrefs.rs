@@ -2,13 +2,14 @@
 //!
 //! Ops are visited with definitions before uses. The old ones stay until the end, since they use each other.
 
+use lathe_dialects::check::site_of;
 use lathe_dialects::mem::{Alloc, CopyElements, Free, element_stride};
 use lathe_dialects::{Arith, BinaryOp, func};
 use lathe_ir::{Block, Builder, Message, NewOp, Op, Region, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::descriptor::{FIRST_SIZE, Strided, all_part_types, part_types};
-use super::{alloca, checks, refusal};
+use super::{alloca, refusal};
 use crate::cfg::{Cfg, remove_unreachable_blocks};
 
 /// Takes apart the memrefs of the module whose body this is.
@@ -172,7 +173,7 @@ fn word_count<'ir>(b: Builder<'ir>, rank: Value<'ir>) -> (Value<'ir>, u64) {
 fn send_words<'ir>(exit: Op<'ir>, rank: Value<'ir>, words: Value<'ir>) -> Value<'ir> {
     let b = Builder::before(exit);
     let (count, stride) = word_count(b, rank);
-    let copy = Alloc::build(b, count, stride, false, &checks::site(exit)).start();
+    let copy = Alloc::build(b, count, stride, false, &site_of(exit)).start();
     CopyElements::build(b, copy, words, count, stride);
     copy
 }

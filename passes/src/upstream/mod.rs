@@ -35,6 +35,9 @@ pub fn raise_upstream(module: &mut Module, context: &mut PassContext) -> Result<
     if survey.is_raised() {
         return Ok(());
     }
+    if let Some(inner) = module.body().ops().into_iter().find(|op| op.name() == "builtin.module") {
+        return Err(refusal(inner, "is nested in another, and only the functions of the outer one are raised"));
+    }
     if survey.has_tensors() {
         tensors::bufferize(module)?;
         survey = Survey::of(module);
@@ -51,6 +54,10 @@ pub fn raise_upstream(module: &mut Module, context: &mut PassContext) -> Result<
     print::lower_prints(module.body())?;
     survey.expand(module, Phase::ToLlvm)?;
 
+    if let Some(op) = module.op().walk().into_iter().find(|&op| is_left_behind(op)) {
+        return Err(refusal(op, "has no lowering in Lathe"));
+    }
+
     // From here to the end the IR is between two sets of types, and does not verify.
     c_interface::define_callers(module.body());
     for op in module.op().walk().into_iter().filter(|op| !op.is_erased()) {
@@ -60,6 +67,15 @@ pub fn raise_upstream(module: &mut Module, context: &mut PassContext) -> Result<
     memrefs::take_apart(module.body())?;
     globals::lower_globals(module.body());
     Ok(())
+}
+
+/// Whether `op` is of a dialect that is not known here, and would not survive the change of its types.
+fn is_left_behind(op: Op) -> bool {
+    const KNOWN: [&str; 10] = ["arith", "builtin", "cf", "func", "index", "llvm", "math", "memref", "scf", "ub"];
+    let changes = |value: Value| value.ty().is_memref() || integers::raised(value.ty()) != value.ty();
+    !KNOWN.contains(&op.name().split('.').next().unwrap_or_default())
+        && op.definition().is_none()
+        && op.operands().into_iter().chain(op.results()).any(changes)
 }
 
 /// The error for an op that cannot be compiled.

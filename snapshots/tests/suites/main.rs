@@ -3,7 +3,9 @@
 mod broken_mlir;
 mod cases;
 mod explain;
+mod framework;
 mod incremental;
+mod misuse;
 mod programs;
 mod random_edits;
 mod shapes;

@@ -41,6 +41,7 @@ constraints! {
     Integer, "an integer", |ty| ty.int_bits().is_some();
     Float, "a float", |ty| ty.float_bits().is_some();
     Bool, "`i1`", |ty| ty == ty.ir().bool_type(), Ir::bool_type;
+    Index, "`index`", |ty| ty.is_index(), Ir::index_type;
     Pointer, "`!llvm.ptr`", |ty| ty == ty.ir().pointer_type(), Ir::pointer_type;
     Size, "an integer of 32 or 64 bits", |ty| matches!(ty.int_bits(), Some(32 | 64));
 }

@@ -9,10 +9,11 @@ mod interfaces;
 mod macros;
 mod parse;
 mod print;
+mod reference;
 mod syntax;
 mod verify;
 
 pub use attributes::{AnyAttr, AttrKind, Bytes, Flag, Notation, Number, Text};
-pub use constraints::{Any, Bool, Constraint, Float, Group, Integer, Pointer, Size, Variadic};
+pub use constraints::{Any, Bool, Constraint, Float, Group, Index, Integer, Pointer, Size, Variadic};
 pub use definition::{AttrSpec, Dialect, GroupSpec, OpDefinition, Trait, TypeDefinition, TypedOp};
 pub use interfaces::{Fold, Implementation, Interface, Verify};
