@@ -129,7 +129,7 @@ pub fn apply_patterns(root: Op, patterns: &[Pattern], context: &mut PassContext)
     apply_rewrites(root.walk().split_off(1), &patterns, context)
 }
 
-/// Like [`apply_patterns`], but starts from just `ops`, in their order.
+/// Like [`apply_patterns`], but starts from just `ops`. Each is finished before the next is looked at.
 pub fn apply_rewrites<'ir>(ops: Vec<Op<'ir>>, patterns: &[&dyn Rewrite<'ir>], context: &mut PassContext) {
     /// Far above what a set of patterns that ends needs.
     const REWRITES_PER_OP: usize = 1000;
@@ -151,7 +151,8 @@ pub fn apply_rewrites<'ir>(ops: Vec<Op<'ir>>, patterns: &[&dyn Rewrite<'ir>], co
             let Err(refusal) = pattern.rewrite(op, &mut rewriter) else {
                 rewrites_left -= 1;
                 assert!(rewrites_left > 0, "the pattern `{}` never stops applying", pattern.name());
-                rewriter.revisit(op);
+                rewriter.listed.insert(op);
+                rewriter.worklist.push_front(op);
                 break;
             };
             assert!(op.ir().edits() == edits, "the pattern `{}` changed the IR and then refused", pattern.name());
