@@ -8,6 +8,9 @@ pub type Spec = (u32, u32, usize, usize);
 
 pub const PLAIN: Spec = (0, 0, 0, 0);
 
+/// Room for the digits of any integer, with a sign before them.
+const MINUS_SIGNS: [u8; 64] = [b'-'; 64];
+
 const LEFT: u32 = 1;
 const CENTER: u32 = 1 << 1;
 const RIGHT: u32 = 1 << 2;
@@ -43,10 +46,11 @@ pub fn split_sign(bits: u64, is_signed: bool) -> (bool, u64) {
 }
 
 /// Puts the digits of a number at the end of a buffer, and gives the index of the first.
-pub fn put_decimal(buffer: &mut [u8; 64], mut number: u64) -> usize {
-    let mut start = 64;
+#[inline(never)]
+pub fn put_decimal(buffer: &mut [u8], mut number: u64) -> usize {
+    let mut start = buffer.len();
     loop {
-        start = (start - 1) % 64;
+        start -= 1;
         buffer[start] = b'0' + (number % 10) as u8;
         number /= 10;
         if number == 0 {
@@ -57,13 +61,13 @@ pub fn put_decimal(buffer: &mut [u8; 64], mut number: u64) -> usize {
 
 #[inline(never)]
 pub fn write_decimal(stream: Address, bits: u64, is_signed: bool) {
-    let ((is_negative, magnitude), mut buffer) = (split_sign(bits, is_signed), [b'-'; 64]);
+    let ((is_negative, magnitude), mut buffer) = (split_sign(bits, is_signed), MINUS_SIGNS);
     let start = put_decimal(&mut buffer, magnitude);
     write_text(stream, &buffer[start - is_negative as usize..]);
 }
 
 fn write_integer(stream: Address, bits: u64, is_signed: bool, radix: u32, spec: Spec) {
-    let ((is_negative, mut magnitude), mut buffer) = (split_sign(bits, is_signed), [0; 64]);
+    let ((is_negative, mut magnitude), mut buffer) = (split_sign(bits, is_signed), MINUS_SIGNS);
     let mut start = if radix == 10 { put_decimal(&mut buffer, magnitude) } else { 64 };
     while radix != 10 && (magnitude != 0 || start == 64) {
         let (digit, ten) = (magnitude as u8 & (radix as u8 - 1), if spec.0 & UPPER != 0 { b'A' } else { b'a' });
@@ -71,7 +75,16 @@ fn write_integer(stream: Address, bits: u64, is_signed: bool, radix: u32, spec: 
         buffer[start % 64] = if digit < 10 { b'0' + digit } else { ten + digit - 10 };
         magnitude >>= radix.trailing_zeros();
     }
-    let prefix = [b'0', if radix == 16 { b'x' } else if radix == 8 { b'o' } else { b'b' }];
+    let prefix = [
+        b'0',
+        if radix == 16 {
+            b'x'
+        } else if radix == 8 {
+            b'o'
+        } else {
+            b'b'
+        },
+    ];
     let prefix = &prefix[..if radix != 10 && spec.0 & ALTERNATE != 0 { 2 } else { 0 }];
     let after = begin_number(stream, sign(is_negative, spec), prefix, 64 - start, spec);
     write_text(stream, &buffer[start..]);

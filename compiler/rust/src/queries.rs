@@ -188,7 +188,7 @@ pub fn evaluate<'db>(db: &'db dyn Db, item: Item<'db>, inferred: &Inferred) -> (
         let inferred = body(db, function_item(db, Function::new(db, root, &*signature.symbol))?);
         inferred.is_sound.then_some(&inferred.body)
     };
-    match eval::evaluate(&inferred.body, &callee) {
+    match eval::evaluate(&inferred.body, &callee, db.options().overflow_checks) {
         Ok(value) => (Some(value), errors),
         Err(error) => (None, Vec::from_iter(error)),
     }

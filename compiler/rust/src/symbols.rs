@@ -11,7 +11,7 @@ use crate::syntax::split::{ItemKind, Visibility};
 pub const MAIN: &str = "main";
 
 /// What compiled code and the runtime take from C's libraries. An export of such a name would be called in its place.
-const FROM_C: &str = "abort bcmp calloc environ exit fflush fputs free fwrite getrlimit gettid madvise malloc memcmp \
+const FROM_C: &str = "abort aligned_alloc bcmp calloc environ exit fflush fputs free fwrite getrlimit gettid malloc memcmp \
     memcpy memmove memset sigaction sigaltstack signal stderr stdout strerror __errno_location";
 
 /// The same for the maths library, which also has each with an `f` at its end.

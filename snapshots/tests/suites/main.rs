@@ -8,5 +8,6 @@ mod incremental;
 mod misuse;
 mod programs;
 mod random_edits;
+mod rust;
 mod shapes;
 mod soundness;

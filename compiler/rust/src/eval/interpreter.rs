@@ -15,11 +15,13 @@ use crate::types::{Mutability, Ty};
 type Callees<'a> = &'a dyn Fn(&Signature) -> Option<&'a Body>;
 
 /// The value of a constant. An error of `None` has been reported elsewhere.
-pub fn evaluate<'a>(body: &'a Body, callees: Callees<'a>) -> Result<Value, Option<Error>> {
-    Interpreter::new(body, callees, body.locals.len()).value(body.root).map_err(|stop| match stop {
-        Stop::Fail(error) => error.map(|error| *error),
-        _ => None,
-    })
+pub fn evaluate<'a>(body: &'a Body, callees: Callees<'a>, overflow_checks: bool) -> Result<Value, Option<Error>> {
+    Interpreter { overflow_checks, ..Interpreter::new(body, callees, body.locals.len()) }.value(body.root).map_err(
+        |stop| match stop {
+            Stop::Fail(error) => error.map(|error| *error),
+            _ => None,
+        },
+    )
 }
 
 /// The value of an expression that names no variable or function, if it has one.
@@ -52,6 +54,8 @@ struct Interpreter<'a> {
     frame: usize,
     depth: usize,
     steps: u64,
+    /// Whether overflow panics inside a `const fn`. In the constant itself it always does.
+    overflow_checks: bool,
 }
 
 fn panicked(span: Span, message: &str) -> Stop {
@@ -73,7 +77,7 @@ fn scalar_count(ty: &Ty) -> u64 {
 
 impl<'a> Interpreter<'a> {
     fn new(body: &'a Body, callees: Callees<'a>, locals: usize) -> Self {
-        Self { body, callees, slots: vec![unit(); locals], frame: 0, depth: 0, steps: 0 }
+        Self { body, callees, slots: vec![unit(); locals], frame: 0, depth: 0, steps: 0, overflow_checks: true }
     }
 
     fn spend(&mut self, steps: u64, span: Span) -> Flow<()> {
@@ -180,6 +184,8 @@ impl<'a> Interpreter<'a> {
         let Expr { kind, ty, span } = &body[id];
         self.spend(1, *span)?;
         let scalar = |outcome: scalar::Outcome| outcome.map(Value::Scalar).map_err(|message| panicked(*span, message));
+        let wraps = self.depth > 0 && !self.overflow_checks;
+        let binary = if wraps { scalar::wrapping } else { scalar::binary };
         match *kind {
             ExprKind::Constant(ref value) => Ok(value.clone()),
             ExprKind::Borrow { mutability, place, .. } => {
@@ -187,8 +193,12 @@ impl<'a> Interpreter<'a> {
             }
             ExprKind::Tuple(ref parts) | ExprKind::List(ref parts) => Ok(Value::list(self.values(parts)?)),
             ExprKind::Repeat { value, .. } => self.repeat(value, ty, *span),
-            ExprKind::Unary(op, operand) => scalar(scalar::unary(op, ty, self.value(operand)?.bits())),
-            ExprKind::Binary(op, a, b) => scalar(scalar::binary(op, ty, self.value(a)?.bits(), self.value(b)?.bits())),
+            ExprKind::Unary(op, operand) => {
+                let bits = self.value(operand)?.bits();
+                // Only the least integer cannot be negated, and it wraps to itself.
+                scalar(scalar::unary(op, ty, bits).or_else(|overflow| if wraps { Ok(bits) } else { Err(overflow) }))
+            }
+            ExprKind::Binary(op, a, b) => scalar(binary(op, ty, self.value(a)?.bits(), self.value(b)?.bits())),
             ExprKind::Compare(op, a, b) => {
                 scalar(
                     Ok(scalar::compare(op, body[a].ty.peeled(), self.value(a)?.bits(), self.value(b)?.bits()).into()),
@@ -198,7 +208,7 @@ impl<'a> Interpreter<'a> {
             ExprKind::Assign { op, place, value } => {
                 let (mut value, ty, place) = (self.value(value)?, &body[place].ty, self.place(place)?);
                 if let Some(op) = op {
-                    value = scalar(scalar::binary(op, ty, self.read(&place)?.bits(), value.bits()))?;
+                    value = scalar(binary(op, ty, self.read(&place)?.bits(), value.bits()))?;
                 }
                 self.write(&place, value)
             }

@@ -51,6 +51,14 @@ pub fn binary(op: BinaryOp, ty: &Ty, left: u64, right: u64) -> Outcome {
     }
 }
 
+/// [`binary`] without overflow checks.
+pub fn wrapping(op: BinaryOp, ty: &Ty, left: u64, right: u64) -> Outcome {
+    match ty {
+        Ty::Int(int) if !op.is_division() => integer_method(Number::Wrapping(op), *int, left, right),
+        _ => binary(op, ty, left, right),
+    }
+}
+
 /// The result in unbounded integers, except that a product past all types is only as large as can be.
 fn exact(op: BinaryOp, a: i128, b: i128) -> Outcome<i128> {
     Ok(match op {

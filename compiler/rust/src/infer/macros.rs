@@ -190,8 +190,7 @@ impl Inference<'_> {
                 Ok(operand.value.clone())
             }
             (None, Argument::Name(name)) => {
-                let name = unicode_normalization::UnicodeNormalization::nfc(name).collect();
-                let named = self.named(&[Segment { name, span }], span);
+                let named = self.named(&[Segment { name: name.into(), span }], span);
                 let value = self.value_of(named, span);
                 Ok(Ok(self.add_argument(value, format)))
             }

@@ -2,7 +2,7 @@
 
 use lathe_dialects::Arith;
 use lathe_dialects::mem::Constant;
-use lathe_ir::Value;
+use lathe_ir::{Type, Value};
 use smallvec::smallvec;
 
 use super::{Lowering, Values};
@@ -31,6 +31,14 @@ impl<'ir> Lowering<'_, 'ir> {
 
     pub(super) fn integer(&self, int: Int, value: i128) -> Value<'ir> {
         self.b.int(self.ir().int_type(int.bits), value as i64)
+    }
+
+    pub(super) fn zero(&self, ty: Type<'ir>) -> Value<'ir> {
+        match ty.float_bits() {
+            _ if ty.is_pointer() => self.b.null(),
+            Some(_) => self.b.float(ty, 0.0),
+            None => self.b.int(ty, 0),
+        }
     }
 
     /// A `&[u8]` of text.

@@ -162,7 +162,8 @@ impl<'ir> Lowering<'_, 'ir> {
     pub(super) fn copy_elements(&mut self, to: Value<'ir>, from: Elements<'ir>, element: &Ty) {
         let to = Elements { start: to, len: from.len };
         let copy = |this: &mut Self, index| this.store(to.get(index), element, &this.load(from.get(index), element));
-        match self.short_indices(from.len, element) {
+        // A few bytes are best moved as one word.
+        match self.short_indices(from.len, element).filter(|_| self.size_of(element) > 1) {
             Some(indices) => indices.into_iter().for_each(|index| copy(self, index)),
             // Only `mem.set_row` may write a header.
             None if element.needs_drop() => self.for_each_index(from.len, copy),

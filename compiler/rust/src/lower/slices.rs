@@ -1,5 +1,6 @@
 //! The methods of slices.
 
+use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::CheckKind;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use smallvec::smallvec;
@@ -44,7 +45,8 @@ impl<'ir> Lowering<'_, 'ir> {
                 let (half, last) =
                     (b.binary_with(BinaryOp::Shr(Sign::Unsigned), slice.len, 1), b.sub(slice.len, b.size(1)));
                 self.for_each_index(half, |this, index| {
-                    swap(this, index, exact(Sign::Unsigned, this.b.sub(last, index)))
+                    Hint::Independent.put_on(this.b.block().parent());
+                    swap(this, index, exact(Sign::Unsigned, this.b.sub(last, index)));
                 });
             }
         }

@@ -1,6 +1,5 @@
 //! Variables: where they live, what they hold now, and their scopes.
 
-use lathe_dialects::Arith;
 use lathe_ir::Value;
 
 use super::memory::Address;
@@ -153,7 +152,7 @@ impl<'ir> Lowering<'_, 'ir> {
         let (var, ty) = (Var::from(local), &self.body[local].ty);
         let storage = match self.variables.all[var.0].is_in_memory {
             true => Storage::Memory(self.slot(ty)),
-            false => Storage::Registers(self.types(ty).into_iter().map(|ty| self.b.poison(ty)).collect()),
+            false => Storage::Registers(self.types(ty).into_iter().map(|ty| self.zero(ty)).collect()),
         };
         self.enter(var, storage);
         self.forget(&self.variables.place(var), ty);
