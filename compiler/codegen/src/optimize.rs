@@ -33,14 +33,14 @@ impl Effort {
         let straight_line_vectors: &[&str] = if facts.exact_float_vectors { &["slp-vectorizer"] } else { &[] };
         let stages: &[&[&str]] = match self {
             Self::None => return None,
-            Self::Light => &[CLEAN_UP, &["simplifycfg"]],
+            Self::Light => &[CLEAN_UP, &["lower-expect", "simplifycfg"]],
             Self::Full => &[CLEAN_UP, LOOPS, VECTORIZE, straight_line_vectors, UNROLL],
         };
         Some(format!("function({})", stages.concat().join(",")))
     }
 }
 
-const CLEAN_UP: &[&str] = &["lower-expect", "sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
+const CLEAN_UP: &[&str] = &["sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
 
 const LOOPS: &[&str] = &[
     "correlated-propagation",
@@ -61,4 +61,4 @@ const VECTORIZE: &[&str] =
     &["loop-vectorize", "loop-load-elim", COMBINE, "simplifycfg<switch-to-lookup;no-keep-loops;sink-common-insts>"];
 
 const UNROLL: &[&str] =
-    &["vector-combine", "loop-unroll<O3>", COMBINE, "loop-mssa(licm)", "div-rem-pairs", "simplifycfg"];
+    &["vector-combine", "loop-unroll<O3>", COMBINE, "loop-mssa(licm)", "div-rem-pairs", "lower-expect", "simplifycfg"];

@@ -1,19 +1,29 @@
 //! Turns hints into LLVM's loop metadata and branch weights.
 
+use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::branch_condition;
 use lathe_dialects::mem::{Load, Row, SetRow, Stack, Store};
-use lathe_ir::{Attr, Block, Builder, Op, Region};
+use lathe_ir::{Attr, Block, Builder, Op, Region, Value};
 
 use crate::cfg::Cfg;
 
 /// The attribute that lists the parallel loops around an access.
 pub const ACCESS_GROUPS: &str = "access_groups";
 
+/// The attribute that holds a loop's annotation until [`settle_annotations`].
+const PENDING: &str = "lathe.loop_annotation";
+
 const LEAVE_ALONE: &str = "vectorize = <disable = true>, unroll = <disable = true>";
 
 /// Annotates the back edges of the loops that have hints, and the accesses of those whose trips are independent.
+/// The tests that choose between versions of a loop are [`veiled`].
 pub fn annotate_loops(body: Region) {
+    for test in body.blocks().into_iter().filter_map(Block::last).filter(|&it| Hint::Likely.is_on(it)) {
+        if let Some(holds) = branch_condition(test) {
+            test.set_operand(0, veiled(Builder::before(test), holds));
+        }
+    }
     let has_hint = |op| [Hint::Tuned, Hint::Independent].iter().any(|hint| hint.is_on(op));
     if !body.blocks().into_iter().filter_map(Block::last).any(has_hint) {
         return;
@@ -31,7 +41,7 @@ pub fn annotate_loops(body: Region) {
             says(Hint::Independent).then(|| group_accesses(b, &cfg.loop_blocks(id))).flatten()
         };
         if let Some(annotation) = annotation {
-            back_edges.iter().for_each(|edge| edge.set_attr("loop_annotation", annotation));
+            back_edges.iter().for_each(|edge| edge.set_attr(PENDING, annotation));
         }
     }
 }
@@ -52,6 +62,23 @@ fn group_accesses<'ir>(b: Builder<'ir>, blocks: &[Block<'ir>]) -> Option<Attr<'i
         op.set_attr(ACCESS_GROUPS, b.ir().array_attr(&[&outer[..], &pair[..1]].concat()));
     }
     Some(pair[1])
+}
+
+/// Puts each annotation where LLVM's branches keep it. Upstream's conversion would copy it to where nothing looks.
+pub fn settle_annotations(module: Op) {
+    let blocks = module.region(0).entry().ops().into_iter().flat_map(Op::regions).flat_map(Region::blocks);
+    for branch in blocks.filter_map(Block::last) {
+        if let Some(annotation) = branch.attr(PENDING) {
+            branch.remove_attr(PENDING);
+            branch.set_attr("loop_annotation", annotation);
+        }
+    }
+}
+
+/// A condition that nearly always holds, in a form that LLVM's loop analyses do not look into. From a hoisted test or
+/// a guard in a fallback they would learn nothing of use, and trying takes a quarter of LLVM's time.
+pub fn veiled<'ir>(b: Builder<'ir>, condition: Value<'ir>) -> Value<'ir> {
+    b.value("llvm.intr.expect", &[condition, b.bool(true)], condition.ty())
 }
 
 /// Gives a likely branch its weights, and takes all hints off.

@@ -6,6 +6,7 @@ use lathe_dialects::interfaces::{Condition, guard};
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign, func};
 use lathe_ir::{Builder, NewOp, Op, Value};
 
+use super::annotations::veiled;
 use super::symbols::Symbols;
 use crate::cfg::split_after;
 
@@ -17,6 +18,7 @@ pub fn lower_guard<'ir>(op: Op<'ir>, symbols: &mut Symbols<'ir>) {
         Some(check) => fits_sharing_the_result(check),
         None => emit_condition(b, &guard.condition()),
     };
+    let holds = if Hint::Fallback.is_on(op) { veiled(b, holds) } else { holds };
     let (passed, failed) = (split_after(op), op.block().region().add_block(&[]));
     Hint::Likely.put_on(func::branch(b, holds, (passed, &[]), (failed, &[])));
     let b = Builder::at_end(failed).located(op.location());

@@ -5,7 +5,7 @@ use lathe_dialects::interfaces::Lower;
 use lathe_dialects::loops::{self, Unreachable};
 use lathe_ir::{Block, Builder, Message, Module, NewOp, Op};
 
-use super::annotations::{annotate_branch, annotate_loops};
+use super::annotations::{annotate_branch, annotate_loops, settle_annotations};
 use super::guards::lower_guard;
 use super::loop_to_cfg;
 use super::memory::Memory;
@@ -42,6 +42,7 @@ pub fn lower_to_llvm(module: &mut Module, context: &mut PassContext) -> Result<(
 
     let dialects: Vec<_> = CONVERTIBLE.iter().filter(|it| module.ir().context().knows(it.1)).map(|it| it.0).collect();
     module.run_upstream(&format!("convert-to-llvm{{filter-dialects={}}}", dialects.join(",")))?;
+    settle_annotations(module.op());
     if first_foreign_op(module).is_some() {
         module.run_upstream("reconcile-unrealized-casts")?;
     }
