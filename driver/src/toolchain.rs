@@ -122,7 +122,11 @@ fn explain_failure(complaint: &str, linker: &str, packages: &str) -> String {
         .collect();
     undefined.sort_unstable();
     undefined.dedup();
-    if !undefined.is_empty() {
+    if undefined.iter().any(|name| name.starts_with("std::") || name.starts_with("core::")) {
+        "the program lacks Rust's standard library; have rustc include it with `-Clto=fat --emit=llvm-bc,link`, or \
+         build with `--emit obj` and have rustc link that"
+            .to_owned()
+    } else if !undefined.is_empty() {
         format!("neither the program nor libc or libm defines `{}`", undefined.join("`, `"))
     } else if complaint.contains("cannot find") || complaint.contains("cannot execute") {
         format!("`{linker}` lacks its linker or C library; install them with `sudo apt install {packages}`")

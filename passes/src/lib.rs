@@ -7,6 +7,7 @@
 pub mod analysis;
 pub mod cfg;
 mod checks;
+mod inclusive;
 mod inline;
 pub mod lower;
 mod registry;

@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings, checks, inline, lower, rotate, simplify, upstream};
+use crate::{Remark, Settings, checks, inclusive, inline, lower, rotate, simplify, upstream};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -104,6 +104,11 @@ const PASSES: &[Pass] = &[
         name: "eliminate-range-checks",
         summary: "Prove checks, test them before their loops, or split the loops",
         run: Run::Function(checks::eliminate_range_checks),
+    },
+    Pass {
+        name: "count-inclusive-loops",
+        summary: "Give the loops over `a..=b` in rustc's LLVM IR a counter with a fixed step",
+        run: Run::Function(inclusive::count_inclusive_loops),
     },
     Pass { name: "rotate-loops", summary: "Move exit tests to the bottom", run: Run::Function(rotate::rotate_loops) },
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },

@@ -50,7 +50,13 @@ impl Outcome {
             file.display(),
             String::from_utf8_lossy(&built.stderr)
         );
-        let run = Command::new(program).env("RUST_BACKTRACE", "0").output().expect("rustc's program starts");
+        Self::of_program(&program)
+    }
+
+    /// Runs a program that is built already.
+    #[track_caller]
+    pub fn of_program(program: &Path) -> Self {
+        let run = Command::new(program).env("RUST_BACKTRACE", "0").output().expect("the program starts");
         let code = run.status.code().or(run.status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8;
         Self::of(&Captured { code, stdout: run.stdout, stderr: run.stderr })
     }

@@ -15,6 +15,7 @@ const PREPARATION: &str = "inferattrs,function(lower-expect,simplifycfg,sroa,ear
     cgscc(devirt<4>(inline,function-attrs,argpromotion,function(\
         sroa,early-cse<memssa>,jump-threading,correlated-propagation,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,\
         loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch),simplifycfg,\
+        loop(loop-idiom,loop-deletion,loop-unroll-full),\
         sroa,gvn,sccp,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,adce,memcpyopt,dse,\
         simplifycfg,instcombine<no-verify-fixpoint>))),\
     globaldce,name-anon-globals";

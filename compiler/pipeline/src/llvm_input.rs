@@ -6,7 +6,7 @@
 //! ```
 //!
 //! LLVM inlines across the whole module, so that is the unit of work and of the disk cache. A function stays as LLVM has
-//! it unless it comes back from MLIR valid and with fewer checks in its loops.
+//! it unless it comes back from MLIR valid, and with fewer checks in its loops or more loops that are counted.
 
 use lathe_base::{Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, SourceFile, Span};
 use lathe_codegen::{Existing, FileKind, Unreadable};
@@ -230,7 +230,11 @@ fn improve(db: &Database, module: &mut Existing<'_>, name: &str) -> Vec<Remark> 
         Err(fault) => return untouched(format!("the function goes through untouched, since it failed {fault}")),
     };
     let is_kept = |remark: &Remark| matches!(remark, Remark::Check { fate: Fate::Kept, .. });
-    if !remarks.iter().any(|remark| matches!(remark, Remark::Check { loop_depth: 1.., .. }) && !is_kept(remark)) {
+    let gains = |remark: &Remark| match remark {
+        Remark::Check { loop_depth, .. } => *loop_depth > 0 && !is_kept(remark),
+        Remark::Loop { transform, applied, .. } => *applied && *transform == "count",
+    };
+    if !remarks.iter().any(gains) {
         remarks.retain(is_kept);
     } else if !module.export(name, &function) {
         return untouched(
@@ -251,7 +255,8 @@ fn through_passes(
     let (mut function, registry) = (attempt("import", name, import)?, &db.shared().setup.registry);
     let mut context = PassContext { settings: db.settings(), remarks: Vec::new() };
     let stages = [Stage::Optimized, Stage::Llvm].into_iter().filter(|&stage| stage <= last);
-    for pass in stages.flat_map(|stage| registry.pipeline(stage, true)) {
+    let first = (last >= Stage::Optimized).then_some("count-inclusive-loops");
+    for pass in first.into_iter().chain(stages.flat_map(|stage| registry.pipeline(stage, true))) {
         attempt(pass, name, || {
             registry.run(pass, &mut function, &mut context).map_err(|failure| Setback::Refused(failure.messages))?;
             function.verify().map_err(Setback::Broke)

@@ -26,7 +26,9 @@ fn a_second_build_comes_from_the_cache() {
         compiler().args(["run", "cases/smooth.mlir", "--timings", "--cache-dir"]).arg(cache.path()).output().unwrap()
     });
     assert_eq!([&first.stdout[..], &second.stdout[..]], [b"664169499\n"; 2]);
-    let generates_code = |timings: &[u8]| String::from_utf8_lossy(timings).contains("machine code");
+    let generates_code = |timings: &[u8]| {
+        String::from_utf8_lossy(timings).lines().any(|line| line.starts_with("machine code") && !line.ends_with(" 0"))
+    };
     assert!(generates_code(&first.stderr) && !generates_code(&second.stderr));
 }
 

@@ -16,7 +16,6 @@ func.func @fine(%x: i32) -> i64 {
   return %y : i64
 }
 func.func private @fine()
-func.func @main() -> f32 {
-  %half = arith.constant 0.5 : f32
+func.func @main(%half: f32) -> f32 {
   return %half : f32
 }

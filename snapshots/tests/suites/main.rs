@@ -5,6 +5,7 @@ mod cases;
 mod explain;
 mod framework;
 mod incremental;
+mod llvm_input;
 mod misuse;
 mod programs;
 mod random_edits;

@@ -1,0 +1,5 @@
+; lathe: check
+
+define i32 @main() {
+  ret i32 %missing
+}
