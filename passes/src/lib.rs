@@ -10,6 +10,7 @@ mod checks;
 mod inclusive;
 mod inline;
 pub mod lower;
+mod nest;
 mod registry;
 mod remarks;
 pub mod rewrite;

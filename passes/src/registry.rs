@@ -3,7 +3,7 @@
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
 
-use crate::{Remark, Settings, checks, inclusive, inline, lower, rotate, simplify, upstream};
+use crate::{Remark, Settings, checks, inclusive, inline, lower, nest, rotate, simplify, upstream};
 
 /// What a pass gets beside the IR.
 pub struct PassContext<'a> {
@@ -114,7 +114,7 @@ const PASSES: &[Pass] = &[
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
 ];
 
-const STEPS: &[Step] = &[
+const BEFORE_NESTS: &[Step] = &[
     Step::optimizing(Stage::Loop, "version-memrefs"),
     Step::always(Stage::Loop, "raise-upstream"),
     Step::optimizing(Stage::Loop, "inline"),
@@ -122,6 +122,9 @@ const STEPS: &[Step] = &[
     Step::optimizing(Stage::Cfg, "count-loops"),
     Step::optimizing(Stage::Cfg, "eliminate-range-checks"),
     Step::optimizing(Stage::Cfg, "simplify"),
+];
+
+const AFTER_NESTS: &[Step] = &[
     Step::always(Stage::Cfg, "loop-to-cfg"),
     Step::optimizing(Stage::Optimized, "rotate-loops"),
     Step::optimizing(Stage::Optimized, "eliminate-range-checks"),
@@ -129,9 +132,14 @@ const STEPS: &[Step] = &[
     Step::always(Stage::Llvm, "lower-to-llvm"),
 ];
 
+fn own_steps() -> Vec<Step> {
+    let nests: Vec<_> = nest::PASSES.iter().map(|pass| Step::optimizing(Stage::Cfg, pass.name)).collect();
+    [BEFORE_NESTS, &nests, AFTER_NESTS].concat()
+}
+
 impl Default for Registry {
     fn default() -> Self {
-        Self { dialects: lathe_dialects::DIALECTS.to_vec(), passes: PASSES.to_vec(), steps: STEPS.to_vec() }
+        Self { dialects: lathe_dialects::DIALECTS.to_vec(), passes: [PASSES, nest::PASSES].concat(), steps: own_steps() }
     }
 }
 
@@ -153,7 +161,7 @@ impl Registry {
     }
 
     fn with_step(mut self, pass: Pass, optimizes: bool) -> Self {
-        self.steps.insert(self.steps.len() - STEPS.len(), Step { stage: Stage::Loop, pass: pass.name, optimizes });
+        self.steps.insert(self.steps.len() - own_steps().len(), Step { stage: Stage::Loop, pass: pass.name, optimizes });
         self.passes.push(pass);
         self
     }

@@ -5,12 +5,13 @@
 //! headers never overlap, and while a header holds a row, nothing reaches that row but through the header.
 
 use lathe_ir::kit::*;
-use lathe_ir::{Type, op};
+use lathe_ir::{Builder, Type, Value, op};
 
 /// The dialect.
 pub static DIALECT: Dialect = Dialect {
     name: "mem",
-    doc: "Memory as base pointers and indices. Strides, sizes and alignments are in bytes. No access is checked.",
+    doc: "Memory as base pointers and indices. Strides, sizes and alignments are in bytes, and indices are unsigned. \
+          No access is checked.",
     ops: &[
         Load::DEFINITION,
         Store::DEFINITION,
@@ -47,11 +48,12 @@ pub fn element_stride(ty: Type) -> u64 {
 
 op! {
     /// Reads element `index` of the array at `base`. A vector reads as many elements as it has lanes.
+    /// With an `extent`, that many elements are readable, so a transform may read ahead among them.
     pub struct Load = "mem.load" {
-        operands: { base: Pointer, index: Size },
+        operands: { base: Pointer, index: Size, extent: Variadic<Size> },
         results: { value: Element },
         traits: [Reads],
-        syntax: "$base `[` $index `:` type($index) `]` `:` type($value)",
+        syntax: "$base `[` $index `:` type($index) `]` `:` type($value) (`of` $extent `:` type($extent))?",
     }
 }
 
@@ -172,6 +174,13 @@ op! {
         results: { hidden = Element },
         traits: [SameType(&["value", "hidden"])],
         syntax: "$value `:` type($value)",
+    }
+}
+
+impl<'ir> Load<'ir> {
+    /// Reads an element, with no word on what else is readable.
+    pub fn element(b: Builder<'ir>, base: Value<'ir>, index: Value<'ir>, ty: Type<'ir>) -> Value<'ir> {
+        Self::build(b, base, index, &[], ty).value()
     }
 }
 

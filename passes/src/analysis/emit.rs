@@ -192,6 +192,9 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
             &Meaning::Value(value, sign) => {
                 (b.resize(sign, self.value(value), self.wide), self.prover.atom_range(atom))
             }
+            &Meaning::Address(pointer) => {
+                (b.value("llvm.ptrtoint", &[self.value(pointer)], self.wide), self.prover.atom_range(atom))
+            }
             Meaning::Quotient(dividend, divisor) => self.quotient(dividend, divisor),
             Meaning::ShortestRow { base, count, first, last } => {
                 (self.shortest_row(*base, *count, first, last), Interval::new(0, (1 << SIZE_BITS) - 1))

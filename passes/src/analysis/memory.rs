@@ -50,7 +50,7 @@ impl<'a, 'ir> Memory<'a, 'ir> {
     }
 
     /// Whether an access through `a` and one through `b`, of which one writes, may touch the same bytes.
-    /// No header may be written from the time that either is read from one.
+    /// The analysed code must write no header.
     pub fn may_overlap(&mut self, a: Value<'ir>, b: Value<'ir>) -> bool {
         self.any_pair(a, b, |a, b| if a.object == b.object { a.depth == b.depth } else { may_be_one(a, b) })
     }
@@ -69,6 +69,17 @@ impl<'a, 'ir> Memory<'a, 'ir> {
             may_write_any_header(op)
                 && op.operands().into_iter().any(|it| it.ty().is_pointer() && self.any_pair(it, base, reaches))
         }
+    }
+
+    /// Whether no header is written between a `mem.row` in front of the analysed nest and the end of that nest.
+    fn is_current(&self, row: Op<'ir>) -> bool {
+        const MOST_OPS: usize = 4096;
+        let root = self.flow.root;
+        root.contains(row)
+            || std::iter::once(root).chain(root.ancestors()).find(|op| op.block() == row.block()).is_some_and(|last| {
+                let between = std::iter::successors(Some(row), |&op| op.next().filter(|_| op != last));
+                between.flat_map(Op::walk).enumerate().all(|(count, op)| count < MOST_OPS && !may_write_any_header(op))
+            })
     }
 
     fn any_pair(&mut self, a: Value<'ir>, b: Value<'ir>, test: impl Fn(Origin<'ir>, Origin<'ir>) -> bool) -> bool {
@@ -91,7 +102,7 @@ impl<'a, 'ir> Memory<'a, 'ir> {
             } else if let Some((node, position)) = self.flow.parameter(object) {
                 let edges = self.flow.incoming(node).iter();
                 pending.extend(edges.filter_map(|edge| Some((edge.values.as_ref()?[position], depth))));
-            } else if let Some(row) = object.op().and_then(|op| op.cast::<mem::Row>()) {
+            } else if let Some(row) = object.op().and_then(|op| op.cast::<mem::Row>()).filter(|it| self.is_current(it.op())) {
                 pending.push((row.base(), depth + 1));
             } else if let Some(select) = object.op().filter(|op| op.name() == "arith.select") {
                 pending.extend([(select.operand(1), depth), (select.operand(2), depth)]);

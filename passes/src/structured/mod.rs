@@ -4,12 +4,14 @@ mod count;
 mod split;
 
 use lathe_dialects::hints::Hint;
+use lathe_dialects::{Arith, arith};
 use lathe_dialects::interfaces::guard;
 use lathe_dialects::loops::{self, Destination, If, Once, Yield};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use crate::rewrite::replace_all;
 use crate::simplify::edit::{exits_in, redirect};
+use crate::simplify::is_speculatable;
 pub use count::Counting;
 pub use split::{Cuts, Limits};
 
@@ -25,6 +27,23 @@ pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
     }
     mark_fallback(fallback);
     fallback
+}
+
+/// Makes `op` run only if `passes`. A fast copy that `op` is the start of shares its test and its fallback with it.
+pub fn guard_or_version<'ir>(op: Op<'ir>, passes: Value<'ir>) {
+    let earlier: Vec<_> = std::iter::successors(op.previous(), |op| op.previous()).collect();
+    let has_fallback = |choice: &If<'ir>| choice.else_block().ops().into_iter().any(|op| Hint::Fallback.is_on(op));
+    let choice = op.parent().and_then(|it| it.cast::<If>()).filter(|it| it.then_block() == op.block() && Hint::Likely.is_on(it.op()));
+    match choice.filter(|it| has_fallback(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op))) {
+        Some(choice) => {
+            earlier.into_iter().rev().for_each(|it| it.move_before(choice.op()));
+            let b = Builder::before(choice.op());
+            choice.op().set_operand(0, b.select(choice.condition(), passes, b.bool(false)));
+            // The fallback now serves valid programs too.
+            choice.else_block().ops().into_iter().flat_map(Op::walk).for_each(|op| op.remove_attr(Hint::Tuned.name()));
+        }
+        None => _ = version(op, passes),
+    }
 }
 
 /// Marks the loops and guards in `op` as those of a fallback.

@@ -173,7 +173,7 @@ impl<'ir> Strided<'ir> {
 
     /// Reads the words of an unranked memref as one with parts of these types.
     pub fn load(b: Builder<'ir>, words: Value<'ir>, types: &[Type<'ir>]) -> Self {
-        let load = |(at, &ty)| Load::build(b, words, b.size(at), ty).value();
+        let load = |(at, &ty)| Load::element(b, words, b.size(at), ty);
         Self::from_parts(&(0..).zip(types).map(load).collect::<Vec<_>>())
     }
 }

@@ -19,7 +19,7 @@ impl<'ir> Memrefs<'ir> {
         Some(match op.name() {
             "memref.load" => {
                 let source = self.ranked(operands[0])?;
-                vec![Load::build(b, source.aligned, source.position(b, &operands[1..]), op.result(0).ty()).value()]
+                vec![Load::element(b, source.aligned, source.position(b, &operands[1..]), op.result(0).ty())]
             }
             "memref.store" => {
                 let target = self.ranked(operands[1])?;
@@ -85,7 +85,7 @@ impl<'ir> Memrefs<'ir> {
     fn size(&self, b: Builder<'ir>, memref: Value<'ir>, dimension: Value<'ir>) -> Value<'ir> {
         let Some(Strided { sizes, .. }) = self.ranked(memref) else {
             let at = b.binary_with(BinaryOp::Add, dimension, FIRST_SIZE as i64);
-            return Load::build(b, self.parts(memref)[1], at, dimension.ty()).value();
+            return Load::element(b, self.parts(memref)[1], at, dimension.ty());
         };
         constant_int(dimension).and_then(|at| sizes.get(at as usize).copied()).unwrap_or_else(|| {
             let pick = |rest, (at, size)| b.select(b.compare_with(Predicate::Eq, dimension, at), size, rest);
@@ -130,7 +130,7 @@ impl<'ir> Memrefs<'ir> {
             b = Builder::before(Yield::build(Builder::at_end(level.body()), &[]).op());
             indices.push(level.counter());
         }
-        let value = Load::build(b, from.aligned, from.position(b, &indices), element).value();
+        let value = Load::element(b, from.aligned, from.position(b, &indices), element);
         Store::build(b, value, to.aligned, to.position(b, &indices));
         Some(())
     }

@@ -97,16 +97,21 @@ impl<'ir> Lowering<'_, 'ir> {
         (0..).zip(self.types(ty)).map(index).collect()
     }
 
+    fn load_scalar(&self, address: Address<'ir>, ty: lathe_ir::Type<'ir>) -> Value<'ir> {
+        let extent = address.within.map(|[_, count]| count);
+        Load::build(self.b, address.base, self.index(address), extent.as_slice(), ty).value()
+    }
+
     /// A view of what is at an address.
     pub(super) fn load(&self, address: Address<'ir>, ty: &Ty) -> Values<'ir> {
         let (b, ir) = (self.b, self.ir());
         match ty {
             Ty::Bool => {
-                let byte = Load::build(b, address.base, self.index(address), ir.int_type(8)).value();
+                let byte = self.load_scalar(address, ir.int_type(8));
                 smallvec![b.resize(Sign::Unsigned, byte, ir.bool_type())]
             }
             _ if ty.is_scalar() => {
-                smallvec![Load::build(b, address.base, self.index(address), self.types(ty)[0]).value()]
+                smallvec![self.load_scalar(address, self.types(ty)[0])]
             }
             Ty::Array(..) => smallvec![self.pointer(address, ty)],
             Ty::Vec(_) => {
@@ -121,7 +126,7 @@ impl<'ir> Lowering<'_, 'ir> {
             _ => {
                 let base = self.pointer(address, ty);
                 let scalars = self.slot_indices(ty).into_iter().zip(self.types(ty));
-                scalars.map(|(index, ty)| Load::build(b, base, index, ty).value()).collect()
+                scalars.map(|(index, ty)| Load::element(b, base, index, ty)).collect()
             }
         }
     }

@@ -53,6 +53,15 @@ pub(super) fn segments(function: Op<'_>) -> Vec<Segment<'_>> {
     cutter.nodes
 }
 
+/// The first node holds `op` alone, and exits that leave `op` lead nowhere.
+pub(super) fn nest_segments(op: Op<'_>) -> Vec<Segment<'_>> {
+    let mut cutter = Cutter::default();
+    let entry = cutter.node(Vec::new());
+    cutter.nodes[entry].ops.push(op);
+    cutter.structured(op, entry);
+    cutter.nodes
+}
+
 impl<'ir> Cutter<'ir> {
     fn node(&mut self, parameters: Vec<Value<'ir>>) -> Node {
         self.nodes.push(Segment { parameters, ..Segment::default() });
@@ -72,11 +81,12 @@ impl<'ir> Cutter<'ir> {
             }
         }
         let Some(last) = block.last() else { return };
-        match loops::destination(last) {
-            Some(Destination::NextTrip(op)) => self.edge(node, self.targets[&op].0, Taken::Unknown, last.operands()),
-            Some(Destination::After(op)) => self.edge(node, self.targets[&op].1, Taken::Unknown, last.operands()),
-            Some(Destination::Caller(_)) | None => {}
-        }
+        let target = match loops::destination(last) {
+            Some(Destination::NextTrip(op)) => self.targets.get(&op).map(|nodes| nodes.0),
+            Some(Destination::After(op)) => self.targets.get(&op).map(|nodes| nodes.1),
+            Some(Destination::Caller(_)) | None => None,
+        };
+        target.into_iter().for_each(|target| self.edge(node, target, Taken::Unknown, last.operands()));
         for (at, successor) in last.successors().into_iter().enumerate() {
             let taken = branch_condition(last).map_or(Taken::Unknown, |condition| Taken::If(condition, at == 0));
             let values = last.successor_operands(at).filter(|values| values.len() == successor.argument_count());

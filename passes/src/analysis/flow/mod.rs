@@ -48,6 +48,8 @@ pub enum LoopForm<'ir> {
 pub struct Flow<'ir> {
     /// Dominators and loops.
     pub graph: Graph,
+    /// The function or nest.
+    pub root: Op<'ir>,
     nodes: Vec<build::Segment<'ir>>,
     incoming: Vec<Vec<Edge<'ir>>>,
     entries: Vec<Spot>,
@@ -61,7 +63,15 @@ pub struct Flow<'ir> {
 impl<'ir> Flow<'ir> {
     /// Analyses a function with a body.
     pub fn new(function: Op<'ir>) -> Self {
-        let nodes = build::segments(function);
+        Self::from_segments(function, build::segments(function))
+    }
+
+    /// Analyses one `loop` op. Nothing is known of what happens around it.
+    pub fn of_nest(op: Op<'ir>) -> Self {
+        Self::from_segments(op, build::nest_segments(op))
+    }
+
+    fn from_segments(root: Op<'ir>, nodes: Vec<build::Segment<'ir>>) -> Self {
         let graph = Graph::new(nodes.iter().map(|node| node.exits.iter().map(|exit| exit.to).collect()).collect());
         let mut parameters = FxHashMap::default();
         for (at, node) in nodes.iter().enumerate() {
@@ -78,6 +88,7 @@ impl<'ir> Flow<'ir> {
             entries: vec![Spot { node: 0, point: Point::ENTRY, order: 0 }; nodes.len()],
             links: vec![Link::entry()],
             spots: FxHashMap::default(),
+            root,
             graph,
             nodes,
             parameters,
@@ -95,7 +106,7 @@ impl<'ir> Flow<'ir> {
     pub fn definition(&self, value: Value<'ir>) -> Option<Spot> {
         match self.parameters.get(&value) {
             Some(&(node, _)) => self.graph.is_reachable(node).then(|| self.entries[node]),
-            None => self.spot(value.op()?),
+            None => value.op().and_then(|op| self.spot(op)).or((!value.is_inside(self.root)).then_some(self.entries[0])),
         }
     }
 

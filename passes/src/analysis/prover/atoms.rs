@@ -25,6 +25,8 @@ pub enum Meaning<'ir> {
     /// The least length of the rows from `first` to `last` among the `count` at `base`, when the scope starts.
     #[expect(missing_docs)]
     ShortestRow { base: Value<'ir>, count: Value<'ir>, first: Poly, last: Poly },
+    /// The address in a pointer that the scope does not change.
+    Address(Value<'ir>),
     /// Any integer: a placeholder for the caller, with a number to tell it from others.
     Free(u32),
 }
@@ -69,6 +71,7 @@ impl<'ir> Prover<'_, 'ir> {
                 (range, self.any_varies(a) || self.any_varies(b), order)
             }
             Meaning::ShortestRow { .. } => (Interval::new(0, i64::MAX.into()), false, 0),
+            Meaning::Address(_) => (Interval::new(0, u64::MAX.into()), false, 0),
             Meaning::Free(_) => (Interval::ALL, false, 0),
         };
         self.atoms.symbols.push(Symbol { meaning: meaning.clone(), range, varies, order });

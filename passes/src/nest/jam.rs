@@ -1,0 +1,272 @@
+//! Unroll-and-jam: runs several trips of an outer loop, its *rows*, through one copy of the inner loops.
+//!
+//! Rows that wait on their own results then fill each other's gaps, and what they all load is loaded once. Between two
+//! inner loops, each row's ops stay together and the rows stay in order. In a fused loop, each row may be *delayed*
+//! by some steps against the one before, so that it finds the neighbours that it depends on finished.
+//!
+//! ```text
+//!   row 0   a a a a # # # #            # is the fused loop. Rows that start earlier or end later, by their delay or
+//!   row 1       a a # # # # z z        by their bounds, do those trips alone: first all a, row by row, and last all z.
+//!   row 2           # # # # z z z z
+//! ```
+
+use lathe_dialects::hints::Hint;
+use lathe_dialects::loops::{For, If, Yield};
+use lathe_dialects::mem::{Load, Store};
+use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
+use lathe_ir::{Block, Builder, Mapping, Op, Value};
+
+use super::access::{Access, Nest};
+use super::body::{Variance, children, constant_step, constant_trips, is_innermost, is_plain_nest};
+use super::dependence::{Distance, Inner};
+use super::strips::{Strips, bounds, trip_type};
+use super::vector::{slots, working_ops};
+use crate::PassContext;
+use crate::analysis::flow::Flow;
+use crate::analysis::test::Test;
+use crate::rewrite::{Matched, Refusal};
+use crate::simplify::edit::body_ops;
+use crate::structured::mark_tuned;
+
+/// The most steps by which a row is delayed.
+const LONGEST_DELAY: i64 = 3;
+
+pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
+    let inner = children(outer);
+    let &[inner] = &inner[..] else { return Err(Refusal::NoMatch) };
+    (is_innermost(inner) && !Hint::Tuned.is_on(inner.op()) && !Hint::Fallback.is_on(inner.op()) && is_plain_nest(outer)).matched()?;
+    let is_remainder = outer.op().parent().is_some_and(|it| Hint::Tuned.is_on(it));
+    (!is_remainder && constant_trips(outer).is_none_or(|trips| trips >= 4) && constant_trips(inner).is_none_or(|trips| trips >= 16)).matched()?;
+    let flow = Flow::of_nest(outer.op());
+    let mut nest = Nest::new(&flow).matched()?;
+    let rows = rows_worth_jamming(&mut nest, outer, inner).matched()?;
+    let mut jam = Jam::new(outer, rows, false).filter(|it| it.fused.contains(&inner.op())).matched()?;
+    let mut legal = jam.legalize(&mut nest);
+    while legal.is_err() && jam.delay < LONGEST_DELAY && constant_step(inner) == Some(1) {
+        jam.delay += 1;
+        legal = jam.legalize(&mut nest).or(legal);
+    }
+    jam.apply(nest.emit(&legal?));
+    Ok(match jam.delay {
+        0 => format!("{rows} of its trips share one inner loop"),
+        delay => format!("{rows} of its trips share one inner loop, skewed by {delay}"),
+    })
+}
+
+/// Jamming pays if a row waits for itself, or if the rows update the same elements.
+fn rows_worth_jamming<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Option<usize> {
+    let (accesses, own) = (nest.accesses(inner), Variance::of_rows(outer));
+    let work: f64 = working_ops(inner).into_iter().map(|op| slots(op).0).sum();
+    let has_floats = |op: Op| op.results().iter().any(|it| it.ty().float_bits().is_some());
+    let sums_floats = has_floats(inner.op());
+    let mut is_recurrence = |first: &Access<'ir>, second: &Access<'ir>| {
+        first.writes && !second.writes && nest.never_meet(inner, first, second, Distance::Below(3), Inner::Any).is_none() && !nest.prover.any_varies(&(&first.offset.poly - &second.offset.poly))
+    };
+    let recurs = accesses.iter().any(|first| accesses.iter().any(|second| is_recurrence(first, second)));
+    let updates_same = accesses.iter().any(|it| it.writes && super::body::address(it.op).is_some_and(|it| !own.has_any(&it)));
+    let is_slow = inner.op().walk().into_iter().any(has_floats);
+    match () {
+        _ if work > 60.0 || inner.op().walk().iter().any(|op| op.is::<If>()) => None,
+        _ if recurs => Some(if is_slow { 8 } else { 4 }),
+        _ if sums_floats => Some(if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }),
+        _ => updates_same.then_some(4),
+    }
+}
+
+/// How a loop is jammed.
+pub struct Jam<'ir> {
+    outer: For<'ir>,
+    rows: usize,
+    delay: i64,
+    /// The inner loops and branches that rows go through together. They take any other one by one.
+    fused: Vec<Op<'ir>>,
+    /// What may differ from row to row, at equal counters.
+    own: Variance<'ir>,
+}
+
+impl<'ir> Jam<'ir> {
+    /// Fuses loops at every depth.
+    pub fn deep(outer: For<'ir>, rows: usize) -> Option<Self> {
+        Self::new(outer, rows, true)
+    }
+
+    fn new(outer: For<'ir>, rows: usize, is_deep: bool) -> Option<Self> {
+        let loads = outer.op().walk().into_iter().filter(|op| op.is::<Load>()).map(|op| op.result(0));
+        let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads));
+        let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own };
+        jam.find_fused(outer.body(), is_deep, true);
+        // What one row hands to the next is ready only when the row has ended, so only the last ops may take it.
+        let carried = Strips::positions(outer).into_iter().map(|at| outer.carried()[at]);
+        let (serial, last) = (Variance::from_seeds(outer, carried), *jam.fused.iter().rfind(|it| it.block() == outer.body())?);
+        let early = body_ops(outer.body()).into_iter().filter(|&op| !last.is_before(op)).flat_map(Op::walk);
+        let is_free = !early.into_iter().any(|op| serial.has_any(&op.operands()));
+        (is_free && constant_step(outer).is_some()).then_some(jam)
+    }
+
+    fn find_fused(&mut self, block: Block<'ir>, is_deep: bool, is_top: bool) {
+        for op in block.ops() {
+            let fuses = match op.cast::<For>() {
+                Some(inner) if !self.own.has_any(&bounds(inner)) => true,
+                Some(inner) => is_top && constant_step(inner) == Some(1),
+                None => op.is::<If>() && !self.own.has(op.operand(0)) && op.walk().iter().any(|it| it.is::<For>()),
+            };
+            if fuses {
+                self.fused.push(op);
+                for region in op.regions().into_iter().filter(|_| is_deep || op.is::<If>()) {
+                    self.find_fused(region.entry(), is_deep, is_top && op.is::<If>());
+                }
+            }
+        }
+    }
+
+    /// Whether rows go together through a loop and all the loops in it.
+    pub fn fuses_all_of(&self, inner: For<'ir>) -> bool {
+        inner.op().walk().into_iter().filter(|op| op.is::<For>()).all(|op| self.fused.contains(&op))
+    }
+
+    /// The test under which no op of a later row gets ahead of an op of an earlier row that it depends on.
+    pub fn legalize(&self, nest: &mut Nest<'_, 'ir>) -> Result<Test, Refusal> {
+        let fused_around = |access: &Access<'ir>| access.loops.iter().copied().filter(|it| self.fused.contains(&it.op())).collect::<Vec<_>>();
+        let order = self.outer.op().walk();
+        let is_cut_between = |a: Op<'ir>, b: Op<'ir>| {
+            let between = order.iter().skip_while(|&&op| op != a).take_while(|&&op| op != b);
+            between.into_iter().any(|op| self.fused.contains(op)) || self.fused.iter().any(|it| it.contains(a) && !it.contains(b))
+        };
+        nest.require_independent(self.outer, Distance::Below(self.rows), |first, second| {
+            match (&fused_around(first)[..], &fused_around(second)[..]) {
+                (&[a], &[b]) if a.op() == b.op() && is_innermost(a) => Some(Inner::Overtaking(a, self.delay.into())),
+                (&[a, ..], &[b, ..]) if a.op() == b.op() => Some(Inner::Any),
+                _ => (second.position < first.position && is_cut_between(second.op, first.op)).then_some(Inner::Any),
+            }
+        })
+    }
+
+    /// Rewrites the loop. Returns each access and loop in the fused part with its copies.
+    pub fn apply(&self, passes: Value<'ir>) -> Vec<(Op<'ir>, Op<'ir>)> {
+        let (outer, mut strips) = (self.outer, Strips::new(self.outer, passes));
+        let new = strips.add_loop(self.rows, strips.whole_strips(self.rows), &[]);
+        let (b, mut copies) = (Builder::at_end(new.body()), Vec::new());
+        let row = |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
+        let mut rows: Vec<_> = (0..self.rows).map(row).collect();
+        self.block(b, outer.body(), &mut rows, &mut copies);
+        Yield::build(b, &Strips::leave(outer, &rows[self.rows - 1]));
+        strips.finish();
+        copies
+    }
+
+    fn block(&self, b: Builder<'ir>, block: Block<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+        let ops = block.ops();
+        for run in ops.split_inclusive(|op| self.fused.contains(op)) {
+            let (&end, run) = run.split_last().expect("a block has a terminator");
+            for row in 0..rows.len() {
+                if end == self.outer.body().terminator() && row > 0 {
+                    let arguments: Vec<_> = Strips::positions(self.outer).iter().map(|&at| self.outer.carried()[at]).collect();
+                    let handed = Strips::leave(self.outer, &rows[row - 1]);
+                    rows[row].map_all(&arguments, &handed);
+                }
+                for &op in run {
+                    let pairs = op.walk().into_iter().zip(b.copy(op, &mut rows[row]).walk());
+                    copies.extend(pairs.filter(|it| it.0.is::<Load>() || it.0.is::<Store>()));
+                }
+            }
+            if let Some(inner) = end.cast::<For>() {
+                self.inner_loop(b, inner, rows, copies);
+            } else if let Some(branch) = end.cast::<If>() {
+                let new = If::create(b, rows[0].get(branch.condition()), &end.result_types().repeat(rows.len()));
+                for (side, target) in [(branch.then_block(), new.then_block()), (branch.else_block(), new.else_block())] {
+                    self.region(side, target, rows, copies);
+                }
+                deal(&end.results(), &new.op().results(), rows);
+            }
+        }
+    }
+
+    fn region(&self, block: Block<'ir>, target: Block<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+        let b = Builder::at_end(target);
+        self.block(b, block, rows, copies);
+        Yield::build(b, &rows.iter().flat_map(|row| row.get_all(&block.terminator().operands())).collect::<Vec<_>>());
+    }
+
+    fn inner_loop(&self, b: Builder<'ir>, inner: For<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+        let (op, test) = (inner.op(), inner.test());
+        if self.delay == 0 && !self.own.has_any(&bounds(inner)) {
+            let inits: Vec<_> = rows.iter().flat_map(|row| row.get_all(&inner.inits())).collect();
+            let [from, to, step] = bounds(inner).map(|it| rows[0].get(it));
+            let new = For::create(b, from, test, to, step, &inits);
+            rows.iter_mut().for_each(|row| row.map(inner.counter(), new.counter()));
+            return self.fuse(inner, new, rows, copies);
+        }
+        let ranges = Ranges::new(b, inner, rows, self.delay);
+        let alone = |row: &mut Mapping<'ir>, [from, to]: [Value<'ir>; 2], test: Predicate, inits: Vec<Value<'ir>>| {
+            let copy = b.copy(op, row);
+            copy.set_operands(&[vec![from, to, copy.operand(2)], inits].concat());
+            copy.set_attr("test", b.ir().string_attr(test.keyword()));
+            mark_tuned(copy);
+            copy.results()
+        };
+        let mut inits = Vec::new();
+        for (at, row) in rows.iter_mut().enumerate() {
+            let first = row.get_all(&inner.inits());
+            let is_needed = self.own.has(inner.from()) || (self.delay > 0 && at + 1 < self.rows);
+            inits.extend(if is_needed { alone(row, [row.get(inner.from()), ranges.starts[at]], ranges.strict, first) } else { first });
+        }
+        let new = For::create(b, ranges.starts[0], ranges.strict, ranges.ends[0], rows[0].get(inner.step()), &inits);
+        for (at, row) in rows.iter_mut().enumerate() {
+            let behind = at as i64 * self.delay * if test.is_less() { -1 } else { 1 };
+            let counter = Builder::at_end(new.body()).binary_with(BinaryOp::Add, new.counter(), behind);
+            row.map(inner.counter(), if behind == 0 { new.counter() } else { counter });
+        }
+        self.fuse(inner, new, rows, copies);
+        for (at, row) in rows.iter_mut().enumerate() {
+            let so_far = row.get_all(&op.results());
+            alone(row, [ranges.ends[at], row.get(inner.to())], test, so_far);
+        }
+    }
+
+    fn fuse(&self, inner: For<'ir>, new: For<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+        new.op().set_location(inner.op().location());
+        deal(&inner.carried(), &new.carried(), rows);
+        self.region(inner.body(), new.body(), rows, copies);
+        deal(&inner.op().results(), &new.op().results(), rows);
+        copies.push((inner.op(), new.op()));
+    }
+}
+
+/// Gives each row its share of `all`.
+fn deal<'ir>(values: &[Value<'ir>], all: &[Value<'ir>], rows: &mut [Mapping<'ir>]) {
+    rows.iter_mut().zip(all.chunks(values.len().max(1))).for_each(|(row, own)| row.map_all(values, own))
+}
+
+/// For each row, the counter's values at which it enters and leaves a fused loop with a step of 1.
+struct Ranges<'ir> {
+    starts: Vec<Value<'ir>>,
+    ends: Vec<Value<'ir>>,
+    strict: Predicate,
+}
+
+impl<'ir> Ranges<'ir> {
+    /// Times are computed in 128 bits, so nothing wraps. If the rows have no time in common, each does all its trips
+    /// in its last part.
+    fn new(b: Builder<'ir>, inner: For<'ir>, rows: &[Mapping<'ir>], delay: i64) -> Self {
+        let (test, ty) = (inner.test(), inner.from().ty());
+        let sign = test.sign().expect("a `loop.for` has an ordered test");
+        let (wide, direction) = (b.ir().int_type(2 * trip_type(inner).bits().unwrap_or(64)), if test.is_less() { 1 } else { -1 });
+        let time = |bound| {
+            let at = |(row, at): (&Mapping<'ir>, i64)| b.binary_with(BinaryOp::Add, b.resize(sign, row.get(bound), wide), at * delay * direction);
+            rows.iter().zip(0..).map(at).collect::<Vec<_>>().into_iter()
+        };
+        let [latest, earliest] = [test.is_less(), !test.is_less()].map(|it| if it { BinaryOp::Max(Sign::Signed) } else { BinaryOp::Min(Sign::Signed) });
+        let start = time(inner.from()).reduce(|x, y| b.binary(latest, x, y)).expect("there are rows");
+        // An inclusive loop keeps its last trip for the last part, whose start then fits the type.
+        let end = time(inner.to()).reduce(|x, y| b.binary(earliest, x, y)).expect("there are rows");
+        let is_shared = b.compare(Predicate::ordered(Sign::Signed, test.is_less(), true), start, end);
+        let counters = |time| {
+            let own = |(row, at): (&Mapping<'ir>, i64)| {
+                let counter = b.binary_with(BinaryOp::Sub, b.resize(sign, time, ty), at * delay * direction);
+                b.select(is_shared, counter, row.get(inner.from()))
+            };
+            rows.iter().zip(0..).map(own).collect()
+        };
+        Self { starts: counters(start), ends: counters(end), strict: Predicate::ordered(sign, test.is_less(), true) }
+    }
+}

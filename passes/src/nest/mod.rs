@@ -1,0 +1,90 @@
+//! Transforms of loop nests that cannot panic, print or call, and so may be reordered as their dependences allow.
+//!
+//! No transform changes the operands of a float operation, so results keep their bits. Each is a pattern on a
+//! `loop.for` that analyses that loop alone. Where a transform rests on a test, the loop as it was does the work that
+//! the new one leaves: the last few trips, or all of them if the test fails.
+
+mod access;
+mod body;
+mod border;
+mod copy;
+mod dependence;
+mod elimination;
+mod interchange;
+mod jam;
+mod narrow;
+mod promote;
+mod specialize;
+mod strips;
+mod table;
+mod unroll;
+mod vector;
+
+use lathe_dialects::hints::Hint;
+use lathe_dialects::loops::For;
+use lathe_ir::Op;
+
+use crate::rewrite::Refusal;
+use crate::simplify::simplify;
+use crate::{Pass, PassContext, Remark, Run};
+
+/// Rewrites a loop and says what it did, or refuses and changes nothing.
+type Rewrite = fn(For, &mut PassContext) -> Result<String, Refusal>;
+
+/// The most ops of a nest that is transformed. No transform makes more than a dozen copies, which bounds the growth.
+const BUDGET: usize = 600;
+
+enum Order {
+    OuterFirst,
+    InnerFirst,
+}
+
+macro_rules! transforms {
+    ($($pass:literal, $summary:literal, $name:literal, $order:ident, $rewrite:path;)*) => {
+        /// The passes, in the order in which a build runs them.
+        pub const PASSES: &[Pass] = &[$(Pass {
+            name: $pass,
+            summary: $summary,
+            run: Run::Function(|function, context| apply(function, $name, Order::$order, $rewrite, context)),
+        }),*];
+    };
+}
+
+transforms! {
+    "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
+    "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
+    "split-borders", "Split off the trips in which a clamp, `%` or test acts", "split", OuterFirst, border::rewrite;
+    "interchange-loops", "Exchange two loops for locality or reuse", "interchange", OuterFirst, interchange::rewrite;
+    "tabulate-loops", "Compute once what the outer loop does not change", "tabulate", OuterFirst, table::rewrite;
+    "copy-loops", "Turn loops that move elements into `mem.copy`", "copy", InnerFirst, copy::rewrite;
+    "narrow-integers", "Compute in 16 bits where the ranges allow", "narrow", InnerFirst, narrow::rewrite;
+    "tile-loops", "Keep a tile of results in vector registers", "tile", OuterFirst, vector::tile;
+    "vectorize-loops", "Run the trips of any loop of a nest in vector lanes", "vectorize", OuterFirst, vector::rewrite;
+    "promote-accumulators", "Keep an element that a loop updates in a register", "promote", InnerFirst, promote::rewrite;
+    "jam-loops", "Run several trips of an outer loop together, skewed if need be", "jam", OuterFirst, jam::rewrite;
+}
+
+fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, context: &mut PassContext) {
+    let mut loops: Vec<_> = function.walk().into_iter().filter(|op| op.is::<For>()).collect();
+    if let Order::InnerFirst = order {
+        loops.reverse();
+    }
+    let mut changed = false;
+    for op in loops {
+        if op.is_erased() || Hint::Fallback.is_on(op) || Hint::Tuned.is_on(op) {
+            continue;
+        }
+        let (place, counted) = (op.location().place(), op.cast::<For>().expect("only `loop.for`s are listed"));
+        let (applied, detail) = match rewrite(counted, context) {
+            Ok(detail) => (true, detail),
+            Err(Refusal::Because(reason)) => (false, reason.into_owned()),
+            Err(Refusal::NoMatch) => continue,
+        };
+        changed |= applied;
+        context.remarks.push(Remark::Loop { place, transform: name, applied, detail });
+    }
+    if changed {
+        promote::promote_marked(function);
+        simplify(function);
+    }
+}

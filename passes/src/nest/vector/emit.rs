@@ -1,0 +1,218 @@
+//! Emits the loop over the strips, and the control flow inside a strip.
+
+use lathe_dialects::hints::Hint;
+use lathe_dialects::interfaces::{Condition, guard};
+use lathe_dialects::loops::{Break, For, If, Yield};
+use lathe_dialects::mem::{Load, Store};
+use lathe_dialects::vector::Lanes;
+use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
+use lathe_ir::{Block, Builder, Op, Value};
+
+use super::plan::Reaches;
+use super::shape::{Shape, stays_if};
+use super::values::Strip;
+use crate::nest::body::Induction;
+use crate::nest::strips::{Strips, advance, bounds, trip_count, trip_type};
+use crate::simplify::edit::body_ops;
+
+/// How one loop over strips runs.
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub width: usize,
+    pub is_reversed: bool,
+    /// Whether a last strip that is not full moves back over trips that are done, and does them again.
+    pub overlaps: bool,
+}
+
+/// Adds a loop over strips in front of the loop.
+pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches<'ir>, stage: Stage) {
+    let (counted, Stage { width, is_reversed, overlaps }) = (shape.counted, stage);
+    let (outside, count) = (Builder::before(counted.op()), strips.count);
+    let end = match overlaps {
+        true => outside.select(outside.compare_with(Predicate::Uge, count, width as i64), count, strips.done),
+        false => strips.whole_strips(width),
+    };
+    let last_start = outside.binary_with(BinaryOp::Sub, count, width as i64);
+    let progress = Vec::from_iter((!shape.exits.is_empty()).then_some(end));
+    let new = strips.add_loop(width, end, &progress);
+    let b = Builder::at_end(new.body());
+    let trip = if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
+    let (scalars, vectors, totals) = Default::default();
+    let builders = [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect();
+    let trips = [(counted.body(), trip)].into_iter().collect();
+    let strip = Strip { shape, width, is_reversed, builders, trips, totals, scalars, vectors };
+    let mut emitter = Emitter { strip, reaches, new };
+    let positions = Strips::positions(counted);
+    positions.iter().zip(new.carried()).for_each(|(&at, value)| emitter.strip.define(counted.carried()[at], value));
+    emitter.ops(&shape.ops, None);
+    let state = match shape.uneven {
+        Some(inner) => emitter.finish_lanes(b, inner, trip),
+        None => {
+            // Lane by lane, so that asking for the last does not recurse through them all.
+            let mut handed_on = |trip| positions.iter().map(|&at| emitter.strip.scalar(counted.body().terminator().operand(at), trip)).collect();
+            let is_chain = positions.iter().any(|&at| counted.carried()[at].is_used());
+            (if is_chain { 0 } else { width - 1 }..width).fold(Vec::new(), |_, trip| handed_on(trip))
+        }
+    };
+    Yield::build(b, &[state, progress].concat());
+    if !shape.exits.is_empty() {
+        strips.done = new.op().result(positions.len());
+    }
+}
+
+struct Emitter<'s, 'ir> {
+    strip: Strip<'s, 'ir>,
+    reaches: &'s Reaches<'ir>,
+    /// The loop over the strips.
+    new: For<'ir>,
+}
+
+impl<'ir> Emitter<'_, 'ir> {
+    /// Emits the ops that cannot wait to be asked for. Only the lanes of `mask` may have an effect.
+    fn ops(&mut self, ops: &[Op<'ir>], mask: Option<Value<'ir>>) {
+        for &op in ops {
+            let b = self.strip.builders[&self.strip.home(op.block())].located(op.location());
+            if self.strip.shape.exits.contains(&op) {
+                self.exit(b, op);
+            } else if let Some(load) = op.cast::<Load>() {
+                self.strip.load(b, load, self.reaches[&op], mask);
+            } else if let Some(store) = op.cast::<Store>() {
+                self.strip.store(b, store, self.reaches[&op], mask);
+            } else if let Some(branch) = op.cast::<If>() {
+                self.branch(b, branch, mask);
+            } else if let Some(inner) = op.cast::<For>() {
+                self.inner_loop(b, inner, mask);
+            }
+        }
+    }
+
+    /// Emits `block` into `target`, a block of the new op `holder`, and ends it with what `values` gives.
+    fn region(&mut self, block: Block<'ir>, target: Block<'ir>, mask: Option<Value<'ir>>, values: impl FnOnce(&mut Strip<'_, 'ir>) -> Vec<Value<'ir>>) {
+        let around = self.strip.home(block.parent().block());
+        let resume = self.strip.builders.insert(around, Builder::before(target.parent()));
+        self.strip.builders.insert(block, Builder::at_end(target));
+        self.ops(&body_ops(block), mask);
+        let values = values(&mut self.strip);
+        Yield::build(Builder::at_end(target), &values);
+        self.strip.builders.extend(resume.map(|b| (around, b)));
+    }
+
+    fn exit(&mut self, b: Builder<'ir>, op: Op<'ir>) {
+        let condition = guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
+        let fails = self.fails(b, &condition);
+        // A lane that the program never gets to may hold poison.
+        let leave = If::create(b, b.any(b.same_type("llvm.freeze", &[fails])), &[]);
+        let mut state = self.new.carried();
+        state.splice(state.len() - 1.., [self.new.counter()]);
+        Break::build(Builder::at_end(leave.then_block()), &state, 0);
+        Yield::build(Builder::at_end(leave.else_block()), &[]);
+    }
+
+    /// The lanes in which `condition` may be false.
+    fn fails(&mut self, b: Builder<'ir>, condition: &Condition<'ir>) -> Value<'ir> {
+        let width = self.strip.width;
+        match *condition {
+            Condition::Is(value, false) => self.strip.vector(value),
+            Condition::Is(value, true) => b.binary(BinaryOp::Xor, self.strip.vector(value), b.splat(b.bool(true), width)),
+            Condition::Compare(predicate, x, y) => b.compare(predicate.negated(), self.strip.vector(x), self.strip.vector(y)),
+            Condition::Divides(sign, _, y) => {
+                let at_most_zero = Predicate::ordered(sign, true, false);
+                b.compare(at_most_zero, self.strip.vector(y), b.splat(b.int(y.ty(), 0), width))
+            }
+            Condition::Fits(op, sign, x, y) => {
+                let (ty, wide) = (x.ty().vector(width), b.ir().int_type(2 * x.ty().bits().unwrap_or(64)).vector(width));
+                let [x, y] = [x, y].map(|it| b.resize(sign, self.strip.vector(it), wide));
+                let exact = b.binary(op, x, y);
+                b.compare(Predicate::Ne, exact, b.resize(sign, b.resize(sign, exact, ty), wide))
+            }
+            Condition::All(ref parts) => {
+                parts.iter().fold(b.splat(b.bool(false), width), |any, part| b.or(any, self.fails(b, part)))
+            }
+        }
+    }
+
+    fn branch(&mut self, b: Builder<'ir>, branch: If<'ir>, mask: Option<Value<'ir>>) {
+        let (results, sides) = (branch.op().results(), [branch.then_block(), branch.else_block()]);
+        let given = |strip: &mut Strip<'_, 'ir>, side: Block<'ir>| -> Vec<_> {
+            results.iter().zip(side.terminator().operands()).map(|(&result, value)| strip.like(result, value)).collect()
+        };
+        let new = if self.strip.shape.varying.has(branch.condition()) {
+            let [taken, skipped] = [true, false].map(|truth| self.fails(b, &Condition::Is(branch.condition(), !truth)));
+            let [then, otherwise] = [(sides[0], taken), (sides[1], skipped)].map(|(side, own)| {
+                // A selection keeps out the poison that lanes outside the mask may hold.
+                self.ops(&body_ops(side), Some(mask.map_or(own, |mask| b.select(mask, own, mask))));
+                given(&mut self.strip, side)
+            });
+            then.into_iter().zip(otherwise).map(|(x, y)| b.select(taken, x, y)).collect()
+        } else {
+            let widened = |&it: &Value<'ir>| if self.strip.shape.varying.has(it) { it.ty().vector(self.strip.width) } else { it.ty() };
+            let types: Vec<_> = results.iter().map(widened).collect();
+            let new = If::create(b, self.strip.scalar(branch.condition(), 0), &types);
+            for (side, target) in sides.into_iter().zip([new.then_block(), new.else_block()]) {
+                self.region(side, target, mask, |strip| given(strip, side));
+            }
+            new.op().results()
+        };
+        results.into_iter().zip(new).for_each(|(result, new)| self.strip.define(result, new));
+    }
+
+    /// The new loop also counts its trips, from which each lane can compute its inductions.
+    fn inner_loop(&mut self, b: Builder<'ir>, inner: For<'ir>, mask: Option<Value<'ir>>) {
+        let (strip, zero) = (&mut self.strip, b.int(trip_type(inner), 0));
+        let one = b.int(zero.ty(), 1);
+        let (positions, carried) = (Strips::positions(inner), inner.carried());
+        let mut inits: Vec<_> = positions.iter().map(|&at| strip.like(carried[at], inner.inits()[at])).collect();
+        inits.push(zero);
+        let is_uneven = strip.shape.varying.has_any(&bounds(inner));
+        let new = if is_uneven {
+            let [first, last] = [0, strip.width - 1].map(|trip| trip_count(b, inner, bounds(inner).map(|it| strip.scalar(it, trip))));
+            For::create(b, zero, Predicate::Ult, b.binary(BinaryOp::Min(Sign::Unsigned), first, last), one, &inits)
+        } else {
+            let [from, to, step] = bounds(inner).map(|it| strip.scalar(it, 0));
+            let new = For::create(b, from, inner.test(), to, step, &inits);
+            strip.define(inner.counter(), new.counter());
+            new
+        };
+        Hint::Tuned.put_on(new.op());
+        let trips = new.carried()[positions.len()];
+        strip.trips.insert(inner.body(), if is_uneven { new.counter() } else { trips });
+        positions.iter().zip(new.carried()).for_each(|(&at, value)| strip.define(carried[at], value));
+        self.region(inner.body(), new.body(), mask, |strip| {
+            let mut values: Vec<_> = positions.iter().map(|&at| strip.like(carried[at], inner.body().terminator().operand(at))).collect();
+            values.push(Builder::at_end(new.body()).add(trips, one));
+            values
+        });
+        self.strip.totals.insert(inner.op(), if is_uneven { new.to() } else { new.op().result(positions.len()) });
+        for (&at, value) in positions.iter().zip(new.op().results()) {
+            let result = inner.op().result(at);
+            let is_short = self.strip.shape.varying.has(result) && value.ty().lanes().is_none();
+            self.strip.define(result, if is_short { b.splat(value, self.strip.width) } else { value });
+        }
+    }
+
+    /// Runs the body for one lane after the other, from where they have got together in the loop `inner`.
+    fn finish_lanes(&mut self, b: Builder<'ir>, inner: For<'ir>, trip: Value<'ir>) -> Vec<Value<'ir>> {
+        let (counted, width, ty) = (self.strip.shape.counted, self.strip.width as i64, trip.ty());
+        let partial: Vec<_> = inner.op().results().into_iter().map(|it| self.strip.vector(it)).collect();
+        let lanes = For::create(b, b.int(ty, 0), Predicate::Ult, b.int(ty, width), b.int(ty, 1), &self.new.carried());
+        Hint::Tuned.put_on(lanes.op());
+        let b = Builder::at_end(lanes.body());
+        let mut mapping = Strips::enter(counted, b, b.add(trip, lanes.counter()), &lanes.carried());
+        let lane = if self.strip.is_reversed { b.sub(b.int(ty, width - 1), lanes.counter()) } else { lanes.counter() };
+        for op in body_ops(counted.body()) {
+            let copy = b.copy(op, &mut mapping);
+            if op == inner.op() {
+                let b = Builder::before(copy);
+                let counter = Induction { first: copy.operand(0), step: copy.operand(2), rises: inner.test().is_less() };
+                let inits = partial.iter().map(|&it| b.value("llvm.extractelement", &[it, lane], it.ty().element()));
+                let from = advance(b, counter, self.strip.totals[&op]);
+                copy.set_operands(&[from, copy.operand(1), copy.operand(2)].into_iter().chain(inits).collect::<Vec<_>>());
+                Hint::Tuned.put_on(copy);
+            } else if self.strip.shape.is_together(op) {
+                copy.walk().into_iter().filter(|it| it.is::<Store>()).for_each(Op::erase);
+            }
+        }
+        Yield::build(b, &Strips::leave(counted, &mapping));
+        lanes.op().results()
+    }
+}

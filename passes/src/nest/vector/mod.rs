@@ -1,0 +1,157 @@
+//! Runs consecutive trips of a loop in the lanes of vectors, inner loops and all.
+//!
+//! Each lane does the operations of its own trip in their own order, so a float sum in an inner loop keeps its bits.
+//! Plain innermost loops are left to LLVM. This takes those that LLVM would not: with exits or checks, or with a
+//! dependence whose distance is only known at run time.
+
+mod cost;
+mod emit;
+mod memory;
+mod plan;
+mod shape;
+mod values;
+
+use lathe_dialects::Arith;
+use lathe_dialects::loops::For;
+use lathe_dialects::mem::{Load, Store};
+use lathe_ir::{Builder, Op};
+
+use super::access::Nest;
+use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
+use super::jam::Jam;
+use super::promote;
+use super::strips::Strips;
+use crate::analysis::flow::Flow;
+use crate::analysis::memory::anchor;
+use crate::analysis::test::Test;
+use crate::rewrite::{Matched, Refusal};
+use crate::structured::mark_tuned;
+use crate::{PassContext, Settings};
+pub use cost::{slots, working_ops};
+use emit::Stage;
+use plan::{Reach, Reaches};
+use shape::Shape;
+
+/// The most lanes of a strip.
+const WIDEST: usize = 64;
+/// The rows of a tile.
+const TILE_ROWS: usize = 4;
+/// The estimate must promise this share of the cost or less.
+const WORTHWHILE: f64 = 0.7;
+
+/// All that is decided for one loop.
+struct Decision<'ir> {
+    reaches: Reaches<'ir>,
+    stages: Vec<Stage>,
+    test: Test,
+    /// The accesses of inner loops to elements that can stay in registers.
+    held: Vec<Op<'ir>>,
+}
+
+pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+    let shape = candidate(counted, context.settings)?;
+    let flow = Flow::of_nest(counted.op());
+    let mut nest = Nest::new(&flow).matched()?;
+    let decision = decide(&mut nest, &shape, 1, context.settings)?;
+    decision.held.iter().copied().for_each(promote::mark);
+    apply(&shape, &decision.reaches, &decision.stages, nest.emit(&decision.test));
+    let how = match shape.uneven {
+        Some(_) => ", for the trips of the inner loop that they all have",
+        None if !shape.exits.is_empty() => ", testing all their exits before any of their work",
+        None => "",
+    };
+    Ok(format!("{} trips at a time run in vector lanes{how}", decision.stages[0].width))
+}
+
+/// Jams a loop whose inner loop is vectorised, if the rows then share a vector that they load.
+pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
+    let (settings, inner) = (context.settings, children(outer));
+    let counted = *inner.iter().rfind(|&&it| !is_innermost(it)).filter(|_| is_plain_nest(outer)).matched()?;
+    (counted.op().walk().len() * (TILE_ROWS + 1) <= super::BUDGET && counted.inits().is_empty()).matched()?;
+    let shape = candidate(counted, settings).ok().filter(|it| it.uneven.is_none()).matched()?;
+    let own = Variance::of_rows(outer);
+    let is_shared = |op| Op::is::<Load>(op) && address(op).is_some_and(|it| !own.has_any(&it) && shape.varying.has_any(&it));
+    children(counted).into_iter().flat_map(|it| it.op().walk()).any(is_shared).matched()?;
+    let flow = Flow::of_nest(outer.op());
+    let mut nest = Nest::new(&flow).matched()?;
+    let decision = decide(&mut nest, &shape, TILE_ROWS, settings).ok().matched()?;
+    let jam = Jam::deep(outer, TILE_ROWS).filter(|it| it.fuses_all_of(counted)).matched()?;
+    let test = jam.legalize(&mut nest)?.and(&decision.test);
+
+    decision.held.iter().copied().for_each(promote::mark);
+    let copies = jam.apply(nest.emit(&test));
+    let reaches = copies.iter().filter_map(|(old, new)| Some((*new, *decision.reaches.get(old)?))).collect();
+    let fused = copies.iter().find(|it| it.0 == counted.op()).and_then(|it| it.1.cast::<For>()).expect("the loop is fused");
+    let shape = Shape::new(fused).expect("rows have the shape of the loop that they are copies of");
+    apply(&shape, &reaches, &decision.stages, Builder::before(fused.op()).bool(true));
+    mark_tuned(fused.op());
+    Ok(format!("a tile of {TILE_ROWS} by {} results stays in vector registers", decision.stages[0].width))
+}
+
+/// The checks that need no analysis.
+fn candidate<'ir>(counted: For<'ir>, settings: &Settings) -> Result<Shape<'ir>, Refusal> {
+    const DEEPEST: usize = 4;
+    let ops = counted.op().walk();
+    let depth = |op: &Op<'ir>| op.ancestors().take_while(|&it| it != counted.op()).filter(|it| it.is::<For>()).count();
+    (settings.vector_bits > 0 && ops[1..].iter().filter(|op| op.is::<For>()).all(|op| depth(op) < DEEPEST)).matched()?;
+    let accesses: Vec<_> = ops.iter().filter_map(|&op| Some((op, anchor(address(op)?[0])))).collect();
+    let is_tangled = accesses.iter().filter(|it| it.0.is::<Store>()).any(|&(store, own)| {
+        accesses.iter().any(|&(other, theirs)| own == theirs && !is_same_element(store, other))
+    });
+    let is_left_to_llvm = is_innermost(counted) && !is_tangled && is_plain_nest(counted);
+    (!accesses.is_empty() && !is_left_to_llvm).matched()?;
+    let shape = Shape::new(counted)?;
+    let has_floats = || ops.iter().flat_map(|op| op.operands()).any(|it| it.ty().float_bits().is_some() && shape.varying.has(it));
+    if !settings.exact_float_vectors && has_floats() {
+        return Err(Refusal::because("this target's vectors flush subnormal floats"));
+    }
+    Ok(shape)
+}
+
+fn decide<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, rows: usize, settings: &Settings) -> Result<Decision<'ir>, Refusal> {
+    let counted = shape.counted;
+    let mut reaches = plan::reaches(nest, shape);
+    let scatters = reaches.values().any(|&it| it == Reach::Scattered);
+    let is_contiguous = reaches.values().any(|it| matches!(it, Reach::Strided(_)));
+    if !is_contiguous || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings) {
+        return Err(Refusal::because(if scatters { "its trips touch elements that are far apart" } else { "it would not be faster" }));
+    }
+    let inner: Vec<_> = shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<For>()).collect();
+    let mut held: Vec<_> = inner.iter().flat_map(|&it| promote::find(nest, it)).collect();
+    if held.iter().any(|&op| shape.is_masked(op) || !matches!(reaches.get(&op), Some(Reach::Strided(1 | -1)))) {
+        held.clear();
+    }
+
+    // Sums in inner loops wait for each other unless several registers are at work.
+    let sums = inner.iter().map(|it| it.carried().into_iter().filter(|&it| shape.data.has(it)).count()).max().unwrap_or(0);
+    let sums = rows * (sums + held.iter().filter(|op| op.is::<Store>()).count()).max(1);
+    let registers = match () {
+        _ if scatters || shape.uneven.is_some() || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) => 1,
+        _ if inner.is_empty() => if shape.exits.is_empty() { 2 } else { 512 / settings.vector_bits as usize }.min(2),
+        _ => (settings.vector_registers as usize / 2 / sums).clamp(1, 8),
+    };
+    let lanes = cost::register_lanes(shape, settings);
+    let most = constant_trips(counted).unwrap_or(i128::MAX).min(if scatters { 16 } else { WIDEST as i128 }) as usize;
+    let width = 1 << (lanes * registers).min(most).max(1).ilog2();
+    (width > 1).matched()?;
+    let test = plan::legalize(nest, shape, &mut reaches, width, settings)?;
+
+    let direction: i64 = reaches.values().map(|it| if let Reach::Strided(stride) = it { stride.signum() } else { 0 }).sum();
+    let is_simple = shape.exits.is_empty() && shape.uneven.is_none();
+    let repeats = is_simple
+        && Strips::positions(counted).is_empty()
+        && nest.accesses(counted).iter().all(|it| it.writes || nest.is_never_written(it, counted));
+    // Narrower strips take what the wide ones leave, and the whole of a short loop.
+    let narrow = if lanes.min(width) > 8 && width < 4 * lanes { lanes.min(width) / 4 } else { lanes.min(width / 2) };
+    let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);
+    let widths = std::iter::once(width).chain((is_simple && !scatters && narrow > 1 && !is_covered).then_some(narrow));
+    let mut stages: Vec<_> = widths.map(|width| Stage { width, is_reversed: direction < 0, overlaps: false }).collect();
+    stages.last_mut().into_iter().for_each(|last| last.overlaps = repeats && !is_covered);
+    Ok(Decision { reaches, stages, test, held })
+}
+
+fn apply<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, stages: &[Stage], passes: lathe_ir::Value<'ir>) {
+    let mut strips = Strips::new(shape.counted, passes);
+    stages.iter().for_each(|&stage| emit::emit(&mut strips, shape, reaches, stage));
+    strips.finish();
+}

@@ -1,0 +1,123 @@
+//! Whether a loop's body has a form that lanes can run together, and what differs from lane to lane.
+
+use lathe_dialects::interfaces::{IntOp, guard, int_op};
+use lathe_dialects::loops::{self, For, If, Yield};
+use lathe_dialects::mem::Store;
+use lathe_dialects::BinaryOp;
+use lathe_ir::{Op, Value};
+
+use crate::nest::body::{Variance, address, constant_step, is_plain, require_plain};
+use crate::nest::strips::{Strips, bounds};
+use crate::rewrite::{Matched, Refusal};
+use crate::simplify::edit::body_ops;
+use crate::simplify::is_speculatable;
+
+pub struct Shape<'ir> {
+    pub counted: For<'ir>,
+    pub varying: Variance<'ir>,
+    /// What depends on a value that one trip hands to the next. It is computed lane after lane.
+    pub serial: Variance<'ir>,
+    /// What depends on something else than counters, and so cannot be computed again for one lane.
+    pub data: Variance<'ir>,
+    /// The ops of the body that lanes run together.
+    pub ops: Vec<Op<'ir>>,
+    /// The guards and exits among them. If one acts in any lane, the strip is left to the scalar loop.
+    pub exits: Vec<Op<'ir>>,
+    /// The last of `ops`, if it is a loop whose trips differ from lane to lane. Lanes run the trips that they all have
+    /// together, and then each finishes the body alone.
+    pub uneven: Option<For<'ir>>,
+}
+
+/// Whether a `loop.if` goes on with its block if its condition is true, or if it is false, and else leaves the loop.
+pub fn stays_if(op: Op) -> Option<bool> {
+    let branch = op.cast::<If>().filter(|_| op.result_count() == 0)?;
+    let leaves = |block: lathe_ir::Block| match loops::destination(block.terminator()) {
+        Some(loops::Destination::NextTrip(target)) => target != op.block().parent(),
+        _ => !block.terminator().is::<Yield>(),
+    };
+    let is_empty = |block: lathe_ir::Block| block.first().is_some_and(|op| op.is::<Yield>());
+    let (then, otherwise) = (branch.then_block(), branch.else_block());
+    let continues = op.walk().into_iter().any(|it| loops::destination(it) == Some(loops::Destination::NextTrip(op.block().parent())));
+    [(then, otherwise, true), (otherwise, then, false)].into_iter().find(|it| is_empty(it.0) && leaves(it.1) && !continues).map(|it| it.2)
+}
+
+impl<'ir> Shape<'ir> {
+    pub fn new(counted: For<'ir>) -> Result<Self, Refusal> {
+        let mut ops = body_ops(counted.body());
+        counted.body().terminator().is::<Yield>().matched()?;
+        let exits: Vec<_> = ops.iter().copied().filter(|&op| !is_plain(op) && guard(op).is_some() || stays_if(op).is_some()).collect();
+        let inside = |ops: &[Op<'ir>]| ops.iter().filter(|op| !exits.contains(op)).flat_map(|op| op.walk()).collect::<Vec<_>>();
+        require_plain(&inside(&ops))?;
+        constant_step(counted).ok_or(Refusal::because("its step is not a small constant"))?;
+        let varying = Variance::new(counted);
+        let is_uneven = |op: Op<'ir>| op.cast::<For>().is_some_and(|inner| varying.has_any(&bounds(inner)));
+        let uneven = ops.iter().position(|&op| is_uneven(op)).filter(|_| exits.is_empty()).inspect(|&at| ops.truncate(at + 1));
+        let uneven = uneven.and_then(|at| ops[at].cast::<For>());
+        let all = inside(&ops);
+        if all.iter().any(|&op| is_uneven(op) && uneven.is_none_or(|it| it.op() != op)) {
+            return Err(Refusal::because("an inner loop's trips differ from one of its trips to the next"));
+        }
+        let carried = Strips::positions(counted).into_iter().map(|at| counted.carried()[at]);
+        let serial = Variance::from_seeds(counted, carried);
+        let is_data = |op: &&Op| op.region_count() > 0 || op.is::<lathe_dialects::mem::Load>();
+        let seeds = all.iter().filter(is_data).flat_map(|&op| {
+            let inner = op.cast::<For>();
+            let is_even = move |at: usize| inner.is_some_and(|it| crate::nest::body::Induction::of(it, at + 1).is_some());
+            let values = move |at| [Some(op.result(at)), inner.map(|it| it.carried()[at])];
+            (0..op.result_count()).filter(move |&at| !is_even(at)).flat_map(values).flatten()
+        });
+        let data = Variance::from_seeds(counted, seeds.filter(|&it| varying.has(it)));
+        let shape = Self { counted, varying, serial, data, ops, exits, uneven };
+        shape.check(&all)?;
+        Ok(shape)
+    }
+
+    fn check(&self, all: &[Op<'ir>]) -> Result<(), Refusal> {
+        let is_scalar = |value: &Value| value.ty().lanes().is_none();
+        let last_exit = self.exits.last().copied();
+        for &op in all.iter().chain(&self.exits) {
+            let is_lazy = op.region_count() == 0 && address(op).is_none() && !op.is_terminator() && op.result_count() > 0;
+            if self.serial.has_any(&op.operands()) && !(is_lazy && op.block() == self.counted.body()) {
+                return Err(Refusal::because("each trip needs a value from the one before"));
+            }
+            let is_early = last_exit.is_some_and(|exit| self.top(op).is_before(exit));
+            if is_early && (op.is::<Store>() || op.is::<For>()) {
+                return Err(Refusal::because("it does work before it has passed its checks and exits"));
+            }
+            let divides = op.results().into_iter().any(|it| matches!(int_op(it), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), ..))));
+            let may_trap = is_lazy && (divides || !op.own_effects().is_speculatable()) && !is_speculatable(op);
+            if may_trap && (self.is_masked(op) || (is_early && self.varying.has_any(&op.operands()))) {
+                return Err(Refusal::because("a division or a row would be taken where the program does not take it"));
+            }
+            let is_vector = |it: &Value<'ir>| it.ty().bits().is_some() && !it.ty().is_pointer();
+            let moved = if address(op).is_some() { vec![crate::nest::body::element(op)] } else { op.results() };
+            (moved.iter().all(is_scalar) && (is_lazy || moved.iter().all(|it| is_vector(it) || !self.varying.has(*it)))).matched()?;
+        }
+        Ok(())
+    }
+
+    /// The op of the body that is or holds `op`.
+    pub fn top(&self, op: Op<'ir>) -> Op<'ir> {
+        std::iter::once(op).chain(op.ancestors()).find(|it| it.block() == self.counted.body()).unwrap_or(op)
+    }
+
+    /// The outermost `loop.if` around `op` that some lanes may take and others not.
+    pub fn masked_by(&self, op: Op<'ir>) -> Option<Op<'ir>> {
+        let around = op.ancestors().take_while(|&it| it != self.counted.op());
+        around.filter(|it| it.is::<If>() && self.varying.has(it.operand(0))).last()
+    }
+
+    pub fn is_masked(&self, op: Op<'ir>) -> bool {
+        self.masked_by(op).is_some()
+    }
+
+    /// Whether `op` may run for trips that the program never gets to.
+    pub fn runs_ahead(&self, op: Op<'ir>) -> bool {
+        self.exits.last().is_some_and(|&exit| self.top(op).is_before(exit))
+    }
+
+    /// Whether lanes run `op` together.
+    pub fn is_together(&self, op: Op<'ir>) -> bool {
+        self.uneven.is_none_or(|last| !last.op().is_before(self.top(op)))
+    }
+}
