@@ -139,7 +139,11 @@ fn own_steps() -> Vec<Step> {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { dialects: lathe_dialects::DIALECTS.to_vec(), passes: [PASSES, nest::PASSES].concat(), steps: own_steps() }
+        Self {
+            dialects: lathe_dialects::DIALECTS.to_vec(),
+            passes: [PASSES, nest::PASSES].concat(),
+            steps: own_steps(),
+        }
     }
 }
 
@@ -161,7 +165,8 @@ impl Registry {
     }
 
     fn with_step(mut self, pass: Pass, optimizes: bool) -> Self {
-        self.steps.insert(self.steps.len() - own_steps().len(), Step { stage: Stage::Loop, pass: pass.name, optimizes });
+        self.steps
+            .insert(self.steps.len() - own_steps().len(), Step { stage: Stage::Loop, pass: pass.name, optimizes });
         self.passes.push(pass);
         self
     }

@@ -71,7 +71,7 @@ fn apply_body<'ir>(
     mapping.map_all(&arguments[..carried.len()], carried);
     for (&argument, &[start, len]) in arguments[carried.len()..].iter().zip(inputs) {
         check::Bounds::build(b, i, len, &check::site_of(op));
-        mapping.map(argument, mem::Load::build(b, start, i, argument.ty()).value());
+        mapping.map(argument, mem::Load::element(b, start, i, argument.ty()));
     }
     for inner in body.ops().into_iter().filter(|inner| !inner.is_terminator()) {
         b.copy(inner, &mut mapping);

@@ -114,6 +114,9 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
     /// An `i64` that is negative if `poly` is, or `None` if the restrictions see to it that it is not.
     fn sign_of(&mut self, poly: &Poly) -> Option<Value<'ir>> {
         let capped = poly - (poly.constant() - (1 << SUM_BITS) + 1).max(0);
+        if term_bits(&capped).is_none() {
+            return Some(self.b.int(self.wide, -1));
+        }
         let number = self.sum(&capped);
         (self.numbers[number].range.least < 0).then(|| self.numbers[number].value)
     }
@@ -140,13 +143,10 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
 
     fn sum(&mut self, poly: &Poly) -> usize {
         let b = self.b;
-        let bits = |value: i128| 128 - (value.unsigned_abs() - 1).leading_zeros();
-        let bits_each = SUM_BITS - bits(poly.terms().len().max(1) as i128);
-        let is_too_large = |term: &(Monomial, i128)| bits(term.1) >= bits_each;
-        if poly.is_lost() || poly.constant().abs() >= 1 << SUM_BITS || poly.terms().iter().any(is_too_large) {
+        let Some(bits_each) = term_bits(poly) else {
             self.require(b.bool(false));
             return self.number(b.int(self.wide, 0), Interval::point(0));
-        }
+        };
         let (mut sum, mut range) = (None, Interval::point(poly.constant()));
         let (added, subtracted): (Vec<_>, Vec<_>) = poly.terms().iter().partition(|term| term.1 > 0);
         for &(monomial, coefficient) in added.into_iter().chain(subtracted) {
@@ -246,11 +246,8 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
         let (b, flow) = (self.b, self.prover.flow);
         match value.op().filter(|_| self.prover.scope().is_some_and(|scope| !flow.precedes(value, scope))) {
             Some(op) => self.speculate(op),
-            // Imported code may hold poison that its loop never looks at.
-            None if b.block().parent().name() == "llvm.func" => {
-                self.copies.map(value, b.same_type("llvm.freeze", &[value]));
-            }
-            None => {}
+            None if is_never_poison(value) => {}
+            None => self.copies.map(value, b.same_type("llvm.freeze", &[value])),
         }
         self.copies.get(value)
     }
@@ -281,8 +278,37 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
                 b.binary(shift, operands[0], b.binary_with(BinaryOp::Min(Sign::Unsigned), operands[1], most))
             }
             Some(IntOp::Binary(binary, ..)) => b.binary(binary, operands[0], operands[1]),
-            _ => return arith::allow_wrap(b.copy(op, &mut self.copies)),
+            _ => {
+                let copy = b.copy(op, &mut self.copies);
+                arith::allow_wrap(copy);
+                let frozen: Vec<_> = copy.results().into_iter().map(|it| b.same_type("llvm.freeze", &[it])).collect();
+                return self.copies.map_all(&op.results(), &frozen);
+            }
         };
         self.copies.map(op.result(0), result);
     }
+}
+
+/// A value that the loop never looks at may be poison, and a branch on the test would then be undefined.
+fn is_never_poison(value: Value) -> bool {
+    match value.op() {
+        Some(op) => op.is::<mem::Row>() || matches!(int_op(value), Some(IntOp::Constant(_))),
+        None => {
+            let (block, holder) = (value.block(), value.block().parent());
+            (holder.name() == "func.func" && holder.region(0).entry() == block)
+                || (holder.is::<For>() && value.position() == 0)
+        }
+    }
+}
+
+/// The bits that the magnitude of a number other than 0 needs, as a factor.
+fn bits(value: i128) -> u32 {
+    128 - (value.unsigned_abs() - 1).leading_zeros()
+}
+
+/// The bits that each term of `poly` may have for the sum to fit, unless its constants are too large for that.
+fn term_bits(poly: &Poly) -> Option<u32> {
+    let each = SUM_BITS - bits(poly.terms().len().max(1) as i128);
+    let fits = poly.constant().abs() < 1 << SUM_BITS && poly.terms().iter().all(|term| bits(term.1) < each);
+    (fits && !poly.is_lost()).then_some(each)
 }

@@ -102,7 +102,9 @@ impl<'a, 'ir> Memory<'a, 'ir> {
             } else if let Some((node, position)) = self.flow.parameter(object) {
                 let edges = self.flow.incoming(node).iter();
                 pending.extend(edges.filter_map(|edge| Some((edge.values.as_ref()?[position], depth))));
-            } else if let Some(row) = object.op().and_then(|op| op.cast::<mem::Row>()).filter(|it| self.is_current(it.op())) {
+            } else if let Some(row) =
+                object.op().and_then(|op| op.cast::<mem::Row>()).filter(|it| self.is_current(it.op()))
+            {
                 pending.push((row.base(), depth + 1));
             } else if let Some(select) = object.op().filter(|op| op.name() == "arith.select") {
                 pending.extend([(select.operand(1), depth), (select.operand(2), depth)]);

@@ -59,8 +59,13 @@ impl<'a, 'ir> Nest<'a, 'ir> {
             let Some(spot) = flow.spot(op).filter(|spot| flow.graph.contains(id, spot.node)) else { continue };
             let mut bytes = |index, stride: u64| {
                 let exact = prover.statically(|prover| prover.reading(index, Sign::Unsigned, spot.point));
-                let is_opaque = |atom| matches!(prover.meaning(atom), Meaning::Value(value, _) if is_arithmetic(*value));
-                let known = if exact.poly.atoms().any(is_opaque) { prover.reading(index, Sign::Unsigned, spot.point) } else { exact };
+                let is_opaque =
+                    |atom| matches!(prover.meaning(atom), Meaning::Value(value, _) if is_arithmetic(*value));
+                let known = if exact.poly.atoms().any(is_opaque) {
+                    prover.reading(index, Sign::Unsigned, spot.point)
+                } else {
+                    exact
+                };
                 known.map(|index| index * i128::from(stride))
             };
             let ty = element(op).ty();
@@ -69,10 +74,20 @@ impl<'a, 'ir> Nest<'a, 'ir> {
                 offset = offset.with(&bytes(step.index(), step.stride()), |a, b| a + b);
                 anchor = step.base();
             }
-            let mut loops: Vec<_> = op.ancestors().filter(|&it| root.op().contains(it)).filter_map(|it| it.cast()).collect();
+            let mut loops: Vec<_> =
+                op.ancestors().filter(|&it| root.op().contains(it)).filter_map(|it| it.cast()).collect();
             loops.reverse();
             let (writes, size) = (op.is::<Store>(), i128::from(element_stride(ty)) * ty.lanes().unwrap_or(1) as i128);
-            accesses.push(Rc::new(Access { op, writes, position: accesses.len(), point: spot.point, anchor, offset, size, loops }));
+            accesses.push(Rc::new(Access {
+                op,
+                writes,
+                position: accesses.len(),
+                point: spot.point,
+                anchor,
+                offset,
+                size,
+                loops,
+            }));
         }
         Some(Self { root, prover, accesses })
     }

@@ -27,7 +27,7 @@ pub fn is_plain(op: Op) -> bool {
         || op.is::<Store>()
         || op.is::<Row>()
         || op.is::<For>()
-        || op.is::<If>()
+        || (op.is::<If>() && guard(op).is_none())
         || op.is::<Yield>()
         || (op.region_count() == 0 && !op.is_terminator() && op.own_effects().is_pure())
 }
@@ -65,7 +65,9 @@ pub fn element(op: Op<'_>) -> Value<'_> {
 pub fn are_alike<'ir>(a: Value<'ir>, b: Value<'ir>) -> bool {
     fn within<'ir>(depth: u32, a: Value<'ir>, b: Value<'ir>) -> bool {
         let alike = |(x, y): (Op<'ir>, Op<'ir>)| {
-            let is_simple = x.is::<Row>() || x.name() == "mem.offset" || matches!(int_op(a), Some(IntOp::Binary(..) | IntOp::Extend(..)));
+            let is_simple = x.is::<Row>()
+                || x.name() == "mem.offset"
+                || matches!(int_op(a), Some(IntOp::Binary(..) | IntOp::Extend(..)));
             (is_simple && x.name() == y.name() && a.ty() == b.ty() && x.attr("stride") == y.attr("stride"))
                 && x.operands().into_iter().zip(y.operands()).all(|(a, b)| within(depth - 1, a, b))
         };
@@ -148,8 +150,14 @@ impl<'ir> Variance<'ir> {
             if !varying.insert(value) {
                 continue;
             }
-            for (user, at) in value.uses().into_iter().map(|it| (it.op, it.operand)).filter(|it| it.0 != of.op() && of.op().contains(it.0)) {
-                let mut carried = |inner: For<'ir>, at: usize| pending.extend([inner.carried()[at], inner.op().result(at)]);
+            for (user, at) in value
+                .uses()
+                .into_iter()
+                .map(|it| (it.op, it.operand))
+                .filter(|it| it.0 != of.op() && of.op().contains(it.0))
+            {
+                let mut carried =
+                    |inner: For<'ir>, at: usize| pending.extend([inner.carried()[at], inner.op().result(at)]);
                 match (user.cast::<For>(), loops::destination(user)) {
                     (Some(inner), _) if at >= 3 => carried(inner, at - 3),
                     (Some(inner), _) => {
@@ -157,7 +165,8 @@ impl<'ir> Variance<'ir> {
                         pending.extend((at != 1 && follows_counters).then(|| inner.counter()));
                         pending.extend((at != 1 && !follows_counters).then(|| inner.carried()).into_iter().flatten());
                     }
-                    (_, Some(Destination::NextTrip(op) | Destination::After(op))) if op == of.op() || !of.op().contains(op) => {}
+                    (_, Some(Destination::NextTrip(op) | Destination::After(op)))
+                        if op == of.op() || !of.op().contains(op) => {}
                     (_, Some(Destination::NextTrip(op))) => match op.cast::<For>() {
                         Some(inner) => carried(inner, at),
                         None => pending.push(op.region(0).entry().argument(at)),
@@ -183,7 +192,12 @@ impl<'ir> Variance<'ir> {
 /// The ops inside `within` that `value` is computed by, each after those that it uses. `None` if that takes the result of
 /// an op with regions. Arguments of blocks are left to the caller.
 pub fn slice<'ir>(values: &[Value<'ir>], within: Op<'ir>) -> Option<Vec<Op<'ir>>> {
-    fn visit<'ir>(value: Value<'ir>, within: Op<'ir>, seen: &mut FxHashSet<Op<'ir>>, ops: &mut Vec<Op<'ir>>) -> Option<()> {
+    fn visit<'ir>(
+        value: Value<'ir>,
+        within: Op<'ir>,
+        seen: &mut FxHashSet<Op<'ir>>,
+        ops: &mut Vec<Op<'ir>>,
+    ) -> Option<()> {
         if let Some(op) = value.op().filter(|&op| within.contains(op) && seen.insert(op)) {
             (op.region_count() == 0).then_some(())?;
             op.operands().into_iter().try_for_each(|operand| visit(operand, within, seen, ops))?;

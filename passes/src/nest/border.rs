@@ -33,18 +33,22 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let op = counted.op();
     let ops = op.walk();
     let mut choices: Vec<_> = ops.iter().copied().filter(|&it| is_choice(it)).collect();
-    (!choices.is_empty() && constant_step(counted).is_some() && constant_trips(counted).is_none_or(|it| it >= 16)).matched()?;
+    (!choices.is_empty() && constant_step(counted).is_some() && constant_trips(counted).is_none_or(|it| it >= 16))
+        .matched()?;
     let loads = ops.iter().filter(|it| it.effects().reads() && it.region_count() == 0).flat_map(|it| it.results());
     let (varying, data) = (Variance::new(counted), Variance::from_seeds(counted, loads));
     choices.retain(|it| varying.has(it.result(0)) && !data.has(it.result(0)));
     // Only a loop whose inner loops are sums is vectorised. Further out, a choice costs next to nothing.
     let are_sums = children(counted).into_iter().all(|it| it.op().result_count() > 0);
-    (!choices.is_empty() && are_sums && is_plain_nest(counted)).matched()?;
+    // A sum must keep its bounds, for the loop around it to be vectorised.
+    let is_inner_sum = op.result_count() > 0 && op.parent().and_then(|it| it.cast::<For>()).is_some_and(is_plain_nest);
+    (!choices.is_empty() && are_sums && !is_inner_sum && is_plain_nest(counted)).matched()?;
 
     let flow = Flow::of_nest(op);
     let id = flow.loop_of_op(op).matched()?;
     let mut prover = Prover::new(&flow, Scope::Trips(id));
-    let mut guess = Guess { trip: prover.atom(Meaning::Trip(id)), long: prover.room(counted).poly, prover: &mut prover };
+    let mut guess =
+        Guess { trip: prover.atom(Meaning::Trip(id)), long: prover.room(counted).poly, prover: &mut prover };
     let (mut test, mut outcomes) = (Test::default(), Vec::new());
     for choice in choices {
         if let Some((needs, outcome)) = guess.settle(choice) {
@@ -65,7 +69,7 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
             Outcome::Operand(at) => choice.operand(at),
             Outcome::Reduced(times) => b.sub(choice.operand(0), b.binary_with(BinaryOp::Mul, choice.operand(1), times)),
         };
-        choice.result(0).replace_uses(value);
+        choice.replace(&[value]);
     }
     Ok("its borders run apart, so that its interior has no clamps, remainders or tests of the counter".to_owned())
 }
@@ -73,7 +77,10 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
 fn is_choice(op: Op) -> bool {
     op.operand_count() == 2
         && op.result_count() == 1
-        && matches!(int_op(op.result(0)), Some(IntOp::Compare(..) | IntOp::Binary(BinaryOp::Min(_) | BinaryOp::Max(_) | BinaryOp::Rem(_), ..)))
+        && matches!(
+            int_op(op.result(0)),
+            Some(IntOp::Compare(..) | IntOp::Binary(BinaryOp::Min(_) | BinaryOp::Max(_) | BinaryOp::Rem(_), ..))
+        )
 }
 
 struct Guess<'p, 'a, 'ir> {
@@ -89,19 +96,28 @@ impl<'ir> Guess<'_, '_, 'ir> {
         let options = match int_op(choice.result(0))? {
             IntOp::Compare(predicate @ (Predicate::Eq | Predicate::Ne), ..) => {
                 let sign = self.prover.natural_sign(a);
-                [true, false].map(|is_less| (Predicate::ordered(sign, is_less, true), Outcome::Truth(predicate == Predicate::Ne)))
+                [true, false].map(|is_less| {
+                    (Predicate::ordered(sign, is_less, true), Outcome::Truth(predicate == Predicate::Ne))
+                })
             }
-            IntOp::Compare(predicate, ..) => [(predicate, Outcome::Truth(true)), (predicate.negated(), Outcome::Truth(false))],
-            IntOp::Binary(op @ (BinaryOp::Min(sign) | BinaryOp::Max(sign)), ..) => {
-                [0, 1].map(|at| (Predicate::ordered(sign, (op == BinaryOp::Min(sign)) == (at == 0), false), Outcome::Operand(at)))
+            IntOp::Compare(predicate, ..) => {
+                [(predicate, Outcome::Truth(true)), (predicate.negated(), Outcome::Truth(false))]
             }
+            IntOp::Binary(op @ (BinaryOp::Min(sign) | BinaryOp::Max(sign)), ..) => [0, 1].map(|at| {
+                (Predicate::ordered(sign, (op == BinaryOp::Min(sign)) == (at == 0), false), Outcome::Operand(at))
+            }),
             IntOp::Binary(BinaryOp::Rem(sign), ..) => return self.remainder(choice, sign),
             _ => return None,
         };
         let at = self.prover.flow.spot(choice)?.point;
-        let limit = [b, a].into_iter().find(|&it| constant_int(it).is_none() && self.prover.scope().is_some_and(|id| self.prover.is_invariant(it, id)));
+        let limit = [b, a].into_iter().find(|&it| {
+            constant_int(it).is_none() && self.prover.scope().is_some_and(|id| self.prover.is_invariant(it, id))
+        });
         let is_offset = |it: Value<'ir>| it.op().is_some();
-        let limit = limit.filter(|&it| is_offset(if it == a { b } else { a })).map(|it| self.prover.form(it).poly).unwrap_or_default();
+        let limit = limit
+            .filter(|&it| is_offset(if it == a { b } else { a }))
+            .map(|it| self.prover.form(it).poly)
+            .unwrap_or_default();
         options.into_iter().find_map(|(predicate, outcome)| {
             let test = self.prover.prove_claim(Claim::Compare(predicate, a, b), at)?;
             self.is_likely(&test, &limit).then_some((test, outcome))
@@ -125,9 +141,18 @@ impl<'ir> Guess<'_, '_, 'ir> {
         let length = self.long.as_constant().unwrap_or(LONG);
         bounds.iter().all(|bound| {
             let has_own = bound.atoms().any(|atom| self.long.has(atom));
-            let is_long = |atom| self.long.split(atom).0.likely_sign() > 0 || (!has_own && limit.split(atom).0.likely_sign() > 0);
+            let is_long =
+                |atom| self.long.split(atom).0.likely_sign() > 0 || (!has_own && limit.split(atom).0.likely_sign() > 0);
             [length / 4, length * 3 / 4].into_iter().all(|trip| {
-                let value = |atom| Some(Poly::from(if atom == self.trip { trip } else if is_long(atom) { length } else { 1 }));
+                let value = |atom| {
+                    Some(Poly::from(if atom == self.trip {
+                        trip
+                    } else if is_long(atom) {
+                        length
+                    } else {
+                        1
+                    }))
+                };
                 bound.substitute(value).as_constant() >= Some(0)
             })
         })

@@ -17,8 +17,10 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let accesses: Vec<_> = counted.body().ops().into_iter().filter(|&op| address(op).is_some()).collect();
     let &[load, store] = &accesses[..] else { return Err(Refusal::NoMatch) };
     let (from, to) = load.cast::<Load>().zip(store.cast::<Store>()).matched()?;
-    let is_move = to.value() == from.value() && anchor(from.base()) == anchor(to.base()) && Strips::positions(counted).is_empty();
-    let is_simple = || is_innermost(counted) && is_plain_nest(counted) && !counted.body().ops().iter().any(|op: &Op| op.is::<If>());
+    let is_move =
+        to.value() == from.value() && anchor(from.base()) == anchor(to.base()) && Strips::positions(counted).is_empty();
+    let is_simple =
+        || is_innermost(counted) && is_plain_nest(counted) && !counted.body().ops().iter().any(|op: &Op| op.is::<If>());
     (is_move && constant_step(counted).is_some() && constant_trips(counted).is_none() && is_simple()).matched()?;
     let flow = Flow::of_nest(counted.op());
     let (mut nest, variance) = (Nest::new(&flow).matched()?, Variance::new(counted));
@@ -37,11 +39,19 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let lowest = if stride > 0 { strips.done } else { b.binary_with(BinaryOp::Sub, count, 1) };
     let mut mapping = Strips::enter(counted, b, lowest, &[]);
     copy_all(b, &ops, &mut mapping);
-    let [source, target] = [0, 2].map(|at| Offset::build(b, mapping.get(places[at]), mapping.get(places[at + 1]), size).address());
+    let [source, target] =
+        [0, 2].map(|at| Offset::build(b, mapping.get(places[at]), mapping.get(places[at + 1]), size).address());
     let [read, written] = [source, target].map(|it| b.value("llvm.ptrtoint", &[it], b.ir().size_type()));
     // The writes must not be ahead of the reads by less than the length. Behind them, the difference wraps.
-    let (lead, elements) = (if stride > 0 { b.sub(written, read) } else { b.sub(read, written) }, b.resize(Sign::Unsigned, count, read.ty()));
-    let is_clear = If::create(b, b.compare(Predicate::Uge, lead, b.binary_with(BinaryOp::Mul, elements, size as i64)), &[count.ty()]);
+    let (lead, elements) = (
+        if stride > 0 { b.sub(written, read) } else { b.sub(read, written) },
+        b.resize(Sign::Unsigned, count, read.ty()),
+    );
+    let is_clear = If::create(
+        b,
+        b.compare(Predicate::Uge, lead, b.binary_with(BinaryOp::Mul, elements, size as i64)),
+        &[count.ty()],
+    );
     CopyElements::build(Builder::at_end(is_clear.then_block()), target, source, elements, size);
     Yield::build(Builder::at_end(is_clear.then_block()), &[count]);
     Yield::build(Builder::at_end(is_clear.else_block()), &[strips.done]);

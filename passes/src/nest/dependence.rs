@@ -63,8 +63,11 @@ impl<'ir> Nest<'_, 'ir> {
         for (first, second) in accesses.iter().flat_map(|a| accesses.iter().map(move |b| (a, b))) {
             let Some(inner) = question(first, second).filter(|_| first.writes || second.writes) else { continue };
             let needs = self.never_meet(level, first, second, distance, inner).filter(|_| test.size() <= LARGEST_TEST);
-            let name = |access: &Access| access.op.location().place().map_or("an access".into(), |it| format!("{{{it}}}"));
-            test.add(&needs.ok_or_else(|| Refusal::because(format!("{} may depend on {} in an earlier trip", name(second), name(first))))?);
+            let name =
+                |access: &Access| access.op.location().place().map_or("an access".into(), |it| format!("{{{it}}}"));
+            test.add(&needs.ok_or_else(|| {
+                Refusal::because(format!("{} may depend on {} in an earlier trip", name(second), name(first)))
+            })?);
         }
         Ok(test)
     }
@@ -83,7 +86,10 @@ impl<'ir> Nest<'_, 'ir> {
         }
         let id = self.prover.flow.loop_of_op(level.op())?;
         let rows = first.row().zip(second.row()).filter(|(a, b)| {
-            self.root.op().contains(a.op()) && self.root.op().contains(b.op()) && are_alike(a.base(), b.base()) && self.prover.is_invariant(a.base(), id)
+            self.root.op().contains(a.op())
+                && self.root.op().contains(b.op())
+                && are_alike(a.base(), b.base())
+                && self.prover.is_invariant(a.base(), id)
         });
         let is_same = are_alike(first.anchor, second.anchor) && (first.anchor == second.anchor || rows.is_some());
         if rows.is_none() && !(is_same && self.prover.is_invariant(first.anchor, id)) {
@@ -91,7 +97,8 @@ impl<'ir> Nest<'_, 'ir> {
         }
         let mut system = self.system(level, first, second, distance, inner)?;
         if let Some((a, b)) = rows {
-            let [a, b] = [(a, first), (b, second)].map(|(row, it)| self.prover.reading(row.index(), Sign::Unsigned, it.point));
+            let [a, b] =
+                [(a, first), (b, second)].map(|(row, it)| self.prover.reading(row.index(), Sign::Unsigned, it.point));
             let b = self.later(b, level);
             system.needs.add(&a.needs.clone().and(&b.needs));
             system.equations.push(a.poly - b.poly);
@@ -103,7 +110,10 @@ impl<'ir> Nest<'_, 'ir> {
         system.needs.add(&gap.needs);
         // The gap is `unit * m + rest`, and the bytes overlap for the `m` that put it between the two sizes.
         let unit = if gap.poly.content() == 0 { first.size } else { gap.poly.content() };
-        let (least, most) = ((-first.size - gap.poly.constant()).div_euclid(unit) + 1, (second.size - 1 - gap.poly.constant()).div_euclid(unit));
+        let (least, most) = (
+            (-first.size - gap.poly.constant()).div_euclid(unit) + 1,
+            (second.size - 1 - gap.poly.constant()).div_euclid(unit),
+        );
         if gap.poly.is_lost() || least < most || (gap.poly.content() == 0 && first.size != second.size) {
             return None;
         }
@@ -128,7 +138,14 @@ impl<'ir> Nest<'_, 'ir> {
         self.prover.varies(atom) || matches!(self.prover.meaning(atom), Meaning::Free(_))
     }
 
-    fn system(&mut self, level: For<'ir>, first: &Access<'ir>, second: &Access<'ir>, distance: Distance, inner: Inner<'ir>) -> Option<System> {
+    fn system(
+        &mut self,
+        level: For<'ir>,
+        first: &Access<'ir>,
+        second: &Access<'ir>,
+        distance: Distance,
+        inner: Inner<'ir>,
+    ) -> Option<System> {
         let atom = self.prover.atom(Meaning::Free(1));
         let (gap, mut known) = (Poly::from(atom), Vec::<Known>::new());
         match distance {
@@ -159,7 +176,12 @@ impl<'ir> Nest<'_, 'ir> {
         }
         known.retain(|it| is_linear(&it.poly, &|atom| self.is_variable(atom)));
         let needs = known.iter().fold(Test::default(), |all, it| all.and(&it.needs));
-        Some(System { distance: atom, bounds: known.into_iter().map(|it| it.poly.into()).collect(), equations: Vec::new(), needs })
+        Some(System {
+            distance: atom,
+            bounds: known.into_iter().map(|it| it.poly.into()).collect(),
+            equations: Vec::new(),
+            needs,
+        })
     }
 
     /// Adds `poly = 0`. If it is `high * stride + low` with `|low| < stride`, then both `high` and `low` are 0.
@@ -167,7 +189,10 @@ impl<'ir> Nest<'_, 'ir> {
         /// A smaller constant stride is that of fields, which must be seen to be apart without a test.
         const LEAST_ROW: i128 = 16;
         let strides = poly.atoms().filter(|&atom| self.is_variable(atom)).map(|atom| poly.split(atom).0);
-        let strides: Vec<_> = strides.filter(|it| !it.atoms().any(|atom| self.is_variable(atom))).map(|it| &it * it.likely_sign()).collect();
+        let strides: Vec<_> = strides
+            .filter(|it| !it.atoms().any(|atom| self.is_variable(atom)))
+            .map(|it| &it * it.likely_sign())
+            .collect();
         let degree = |stride: &&Poly| stride.terms().iter().map(|term| term.0.degree()).max();
         let symbolic = strides.iter().filter(|it| degree(it).is_some()).min_by_key(|it| (degree(it), it.content()));
         let constant = strides.iter().filter(|it| it.as_constant() > Some(1)).max_by_key(|it| it.constant());
@@ -179,7 +204,8 @@ impl<'ir> Nest<'_, 'ir> {
         }
         let mut fits = |side: Poly| {
             let reaches = Constraint { poly: side - &stride, is_marked: true };
-            is_linear(&reaches.poly, &|atom| self.is_variable(atom)).then(|| self.refute_bounds([&system.bounds[..], &[reaches]].concat()))?
+            is_linear(&reaches.poly, &|atom| self.is_variable(atom))
+                .then(|| self.refute_bounds([&system.bounds[..], &[reaches]].concat()))?
         };
         let shape = fits(low.clone()).zip(fits(-&low)).map(|(a, b)| a.and(&b));
         match shape.filter(|it| it.is_empty() || stride.as_constant().is_none_or(|it| it >= LEAST_ROW)) {

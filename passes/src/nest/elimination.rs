@@ -55,8 +55,11 @@ pub fn eliminate(mut system: Vec<Constraint>, is_variable: &impl Fn(Atom) -> boo
         kept.truncate(MOST_CONSTRAINTS);
         let bounds = |variable, sign| kept.iter().filter(move |it| coefficient(&it.poly, variable).signum() == sign);
         let variables = kept.iter().flat_map(|it| it.poly.atoms()).filter(|&atom| is_variable(atom));
-        let Some(variable) = variables.min_by_key(|&it| bounds(it, 1).count() * bounds(it, -1).count()) else { return kept };
-        let pairs = bounds(variable, 1).flat_map(|low| bounds(variable, -1).map(move |high| cancel(low, high, variable)));
+        let Some(variable) = variables.min_by_key(|&it| bounds(it, 1).count() * bounds(it, -1).count()) else {
+            return kept;
+        };
+        let pairs =
+            bounds(variable, 1).flat_map(|low| bounds(variable, -1).map(move |high| cancel(low, high, variable)));
         system = bounds(variable, 0).cloned().chain(pairs).collect();
     }
 }

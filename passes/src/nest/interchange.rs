@@ -21,7 +21,9 @@ use crate::structured::guard_or_version;
 pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     let mut before = body_ops(outer.body());
     let inner = before.pop().and_then(|op| op.cast::<For>()).matched()?;
-    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>()) && outer.inits().is_empty() && inner.inits().is_empty();
+    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>())
+        && outer.inits().is_empty()
+        && inner.inits().is_empty();
     (is_perfect && is_innermost(inner) && is_plain_nest(outer)).matched()?;
     let is_long = |it| constant_trips(it).is_none_or(|trips| trips >= 8);
     let (rows, columns) = (Variance::new(outer), Variance::new(inner));
@@ -32,24 +34,38 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
     let flow = Flow::of_nest(outer.op());
     let mut nest = Nest::new(&flow).matched()?;
     let accesses = nest.accesses(inner);
-    let strides: Vec<_> = accesses.iter().map(|it| [nest.stride(it, outer, &rows), nest.stride(it, inner, &columns)]).collect();
+    let strides: Vec<_> =
+        accesses.iter().map(|it| [nest.stride(it, outer, &rows), nest.stride(it, inner, &columns)]).collect();
     let jumps = |side: usize| strides.iter().filter(|it| it[side].is_none_or(|stride| stride.abs() > 4)).count();
-    let sums_over = |side: usize| accesses.iter().zip(&strides).any(|(access, it)| access.writes && it[side] == Some(0) && it[1 - side] == Some(1));
-    let is_reused = outer.op().parent().and_then(|it| it.cast::<For>()).filter(|&it| is_plain_nest(it)).is_some_and(|around| {
-        let own = Variance::of_rows(around);
-        let is_operand = |op| address(op).is_some_and(|it| !own.has_any(&it) && rows.has_any(&it) && columns.has_any(&it));
-        accesses.iter().any(|it| !it.writes && is_operand(it.op)) && accesses.iter().all(|it| !it.writes || address(it.op).is_some_and(|it| own.has_any(&it)))
-    });
+    let sums_over = |side: usize| {
+        accesses
+            .iter()
+            .zip(&strides)
+            .any(|(access, it)| access.writes && it[side] == Some(0) && it[1 - side] == Some(1))
+    };
+    let is_reused =
+        outer.op().parent().and_then(|it| it.cast::<For>()).filter(|&it| is_plain_nest(it)).is_some_and(|around| {
+            let own = Variance::of_rows(around);
+            let is_operand =
+                |op| address(op).is_some_and(|it| !own.has_any(&it) && rows.has_any(&it) && columns.has_any(&it));
+            accesses.iter().any(|it| !it.writes && is_operand(it.op))
+                && accesses.iter().all(|it| !it.writes || address(it.op).is_some_and(|it| own.has_any(&it)))
+        });
     let why = match () {
         _ if is_reused && sums_over(0) && context.settings.vector_bits > 0 => "so that each result is summed in one go",
-        _ if jumps(0) == 0 && jumps(1) > 0 && !(is_reused && sums_over(1)) => "so that the inner loop walks along memory",
+        _ if jumps(0) == 0 && jumps(1) > 0 && !(is_reused && sums_over(1)) => {
+            "so that the inner loop walks along memory"
+        }
         _ => return Err(Refusal::NoMatch),
     };
     // What comes before the inner loop moves into it, and so must give the same each time.
     let is_stable = nest.accesses(outer).iter().all(|it| it.is_in(inner) || nest.is_never_written(it, outer));
     is_stable.then_some(()).ok_or(Refusal::because("it reads an element that its inner loop may write"))?;
-    let question = |first: &super::access::Access<'_>, second: &super::access::Access<'_>| first.loops.len() == 2 && second.loops.len() == 2;
-    let test = nest.require_independent(outer, Distance::Positive, |a, b| question(a, b).then_some(Inner::Overtaking(inner, 0)))?;
+    let question = |first: &super::access::Access<'_>, second: &super::access::Access<'_>| {
+        first.loops.len() == 2 && second.loops.len() == 2
+    };
+    let test = nest
+        .require_independent(outer, Distance::Positive, |a, b| question(a, b).then_some(Inner::Overtaking(inner, 0)))?;
     if !test.is_empty() {
         guard_or_version(outer.op(), nest.emit(&test));
     }

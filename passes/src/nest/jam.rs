@@ -34,9 +34,16 @@ const LONGEST_DELAY: i64 = 3;
 pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
     let inner = children(outer);
     let &[inner] = &inner[..] else { return Err(Refusal::NoMatch) };
-    (is_innermost(inner) && !Hint::Tuned.is_on(inner.op()) && !Hint::Fallback.is_on(inner.op()) && is_plain_nest(outer)).matched()?;
+    (is_innermost(inner)
+        && !Hint::Tuned.is_on(inner.op())
+        && !Hint::Fallback.is_on(inner.op())
+        && is_plain_nest(outer))
+    .matched()?;
     let is_remainder = outer.op().parent().is_some_and(|it| Hint::Tuned.is_on(it));
-    (!is_remainder && constant_trips(outer).is_none_or(|trips| trips >= 4) && constant_trips(inner).is_none_or(|trips| trips >= 16)).matched()?;
+    (!is_remainder
+        && constant_trips(outer).is_none_or(|trips| trips >= 4)
+        && constant_trips(inner).is_none_or(|trips| trips >= 16))
+    .matched()?;
     let flow = Flow::of_nest(outer.op());
     let mut nest = Nest::new(&flow).matched()?;
     let rows = rows_worth_jamming(&mut nest, outer, inner).matched()?;
@@ -60,10 +67,14 @@ fn rows_worth_jamming<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For
     let has_floats = |op: Op| op.results().iter().any(|it| it.ty().float_bits().is_some());
     let sums_floats = has_floats(inner.op());
     let mut is_recurrence = |first: &Access<'ir>, second: &Access<'ir>| {
-        first.writes && !second.writes && nest.never_meet(inner, first, second, Distance::Below(3), Inner::Any).is_none() && !nest.prover.any_varies(&(&first.offset.poly - &second.offset.poly))
+        first.writes
+            && !second.writes
+            && nest.never_meet(inner, first, second, Distance::Below(3), Inner::Any).is_none()
+            && !nest.prover.any_varies(&(&first.offset.poly - &second.offset.poly))
     };
     let recurs = accesses.iter().any(|first| accesses.iter().any(|second| is_recurrence(first, second)));
-    let updates_same = accesses.iter().any(|it| it.writes && super::body::address(it.op).is_some_and(|it| !own.has_any(&it)));
+    let updates_same =
+        accesses.iter().any(|it| it.writes && super::body::address(it.op).is_some_and(|it| !own.has_any(&it)));
     let is_slow = inner.op().walk().into_iter().any(has_floats);
     match () {
         _ if work > 60.0 || inner.op().walk().iter().any(|op| op.is::<If>()) => None,
@@ -97,7 +108,8 @@ impl<'ir> Jam<'ir> {
         jam.find_fused(outer.body(), is_deep, true);
         // What one row hands to the next is ready only when the row has ended, so only the last ops may take it.
         let carried = Strips::positions(outer).into_iter().map(|at| outer.carried()[at]);
-        let (serial, last) = (Variance::from_seeds(outer, carried), *jam.fused.iter().rfind(|it| it.block() == outer.body())?);
+        let (serial, last) =
+            (Variance::from_seeds(outer, carried), *jam.fused.iter().rfind(|it| it.block() == outer.body())?);
         let early = body_ops(outer.body()).into_iter().filter(|&op| !last.is_before(op)).flat_map(Op::walk);
         let is_free = !early.into_iter().any(|op| serial.has_any(&op.operands()));
         (is_free && constant_step(outer).is_some()).then_some(jam)
@@ -126,11 +138,14 @@ impl<'ir> Jam<'ir> {
 
     /// The test under which no op of a later row gets ahead of an op of an earlier row that it depends on.
     pub fn legalize(&self, nest: &mut Nest<'_, 'ir>) -> Result<Test, Refusal> {
-        let fused_around = |access: &Access<'ir>| access.loops.iter().copied().filter(|it| self.fused.contains(&it.op())).collect::<Vec<_>>();
+        let fused_around = |access: &Access<'ir>| {
+            access.loops.iter().copied().filter(|it| self.fused.contains(&it.op())).collect::<Vec<_>>()
+        };
         let order = self.outer.op().walk();
         let is_cut_between = |a: Op<'ir>, b: Op<'ir>| {
             let between = order.iter().skip_while(|&&op| op != a).take_while(|&&op| op != b);
-            between.into_iter().any(|op| self.fused.contains(op)) || self.fused.iter().any(|it| it.contains(a) && !it.contains(b))
+            between.into_iter().any(|op| self.fused.contains(op))
+                || self.fused.iter().any(|it| it.contains(a) && !it.contains(b))
         };
         nest.require_independent(self.outer, Distance::Below(self.rows), |first, second| {
             match (&fused_around(first)[..], &fused_around(second)[..]) {
@@ -146,7 +161,8 @@ impl<'ir> Jam<'ir> {
         let (outer, mut strips) = (self.outer, Strips::new(self.outer, passes));
         let new = strips.add_loop(self.rows, strips.whole_strips(self.rows), &[]);
         let (b, mut copies) = (Builder::at_end(new.body()), Vec::new());
-        let row = |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
+        let row =
+            |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
         let mut rows: Vec<_> = (0..self.rows).map(row).collect();
         self.block(b, outer.body(), &mut rows, &mut copies);
         Yield::build(b, &Strips::leave(outer, &rows[self.rows - 1]));
@@ -154,13 +170,20 @@ impl<'ir> Jam<'ir> {
         copies
     }
 
-    fn block(&self, b: Builder<'ir>, block: Block<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+    fn block(
+        &self,
+        b: Builder<'ir>,
+        block: Block<'ir>,
+        rows: &mut [Mapping<'ir>],
+        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
+    ) {
         let ops = block.ops();
         for run in ops.split_inclusive(|op| self.fused.contains(op)) {
             let (&end, run) = run.split_last().expect("a block has a terminator");
             for row in 0..rows.len() {
                 if end == self.outer.body().terminator() && row > 0 {
-                    let arguments: Vec<_> = Strips::positions(self.outer).iter().map(|&at| self.outer.carried()[at]).collect();
+                    let arguments: Vec<_> =
+                        Strips::positions(self.outer).iter().map(|&at| self.outer.carried()[at]).collect();
                     let handed = Strips::leave(self.outer, &rows[row - 1]);
                     rows[row].map_all(&arguments, &handed);
                 }
@@ -173,7 +196,8 @@ impl<'ir> Jam<'ir> {
                 self.inner_loop(b, inner, rows, copies);
             } else if let Some(branch) = end.cast::<If>() {
                 let new = If::create(b, rows[0].get(branch.condition()), &end.result_types().repeat(rows.len()));
-                for (side, target) in [(branch.then_block(), new.then_block()), (branch.else_block(), new.else_block())] {
+                for (side, target) in [(branch.then_block(), new.then_block()), (branch.else_block(), new.else_block())]
+                {
                     self.region(side, target, rows, copies);
                 }
                 deal(&end.results(), &new.op().results(), rows);
@@ -181,13 +205,25 @@ impl<'ir> Jam<'ir> {
         }
     }
 
-    fn region(&self, block: Block<'ir>, target: Block<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+    fn region(
+        &self,
+        block: Block<'ir>,
+        target: Block<'ir>,
+        rows: &mut [Mapping<'ir>],
+        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
+    ) {
         let b = Builder::at_end(target);
         self.block(b, block, rows, copies);
         Yield::build(b, &rows.iter().flat_map(|row| row.get_all(&block.terminator().operands())).collect::<Vec<_>>());
     }
 
-    fn inner_loop(&self, b: Builder<'ir>, inner: For<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+    fn inner_loop(
+        &self,
+        b: Builder<'ir>,
+        inner: For<'ir>,
+        rows: &mut [Mapping<'ir>],
+        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
+    ) {
         let (op, test) = (inner.op(), inner.test());
         if self.delay == 0 && !self.own.has_any(&bounds(inner)) {
             let inits: Vec<_> = rows.iter().flat_map(|row| row.get_all(&inner.inits())).collect();
@@ -208,7 +244,11 @@ impl<'ir> Jam<'ir> {
         for (at, row) in rows.iter_mut().enumerate() {
             let first = row.get_all(&inner.inits());
             let is_needed = self.own.has(inner.from()) || (self.delay > 0 && at + 1 < self.rows);
-            inits.extend(if is_needed { alone(row, [row.get(inner.from()), ranges.starts[at]], ranges.strict, first) } else { first });
+            inits.extend(if is_needed {
+                alone(row, [row.get(inner.from()), ranges.starts[at]], ranges.strict, first)
+            } else {
+                first
+            });
         }
         let new = For::create(b, ranges.starts[0], ranges.strict, ranges.ends[0], rows[0].get(inner.step()), &inits);
         for (at, row) in rows.iter_mut().enumerate() {
@@ -250,12 +290,16 @@ impl<'ir> Ranges<'ir> {
     fn new(b: Builder<'ir>, inner: For<'ir>, rows: &[Mapping<'ir>], delay: i64) -> Self {
         let (test, ty) = (inner.test(), inner.from().ty());
         let sign = test.sign().expect("a `loop.for` has an ordered test");
-        let (wide, direction) = (b.ir().int_type(2 * trip_type(inner).bits().unwrap_or(64)), if test.is_less() { 1 } else { -1 });
+        let (wide, direction) =
+            (b.ir().int_type(2 * trip_type(inner).bits().unwrap_or(64)), if test.is_less() { 1 } else { -1 });
         let time = |bound| {
-            let at = |(row, at): (&Mapping<'ir>, i64)| b.binary_with(BinaryOp::Add, b.resize(sign, row.get(bound), wide), at * delay * direction);
+            let at = |(row, at): (&Mapping<'ir>, i64)| {
+                b.binary_with(BinaryOp::Add, b.resize(sign, row.get(bound), wide), at * delay * direction)
+            };
             rows.iter().zip(0..).map(at).collect::<Vec<_>>().into_iter()
         };
-        let [latest, earliest] = [test.is_less(), !test.is_less()].map(|it| if it { BinaryOp::Max(Sign::Signed) } else { BinaryOp::Min(Sign::Signed) });
+        let [latest, earliest] = [test.is_less(), !test.is_less()]
+            .map(|it| if it { BinaryOp::Max(Sign::Signed) } else { BinaryOp::Min(Sign::Signed) });
         let start = time(inner.from()).reduce(|x, y| b.binary(latest, x, y)).expect("there are rows");
         // An inclusive loop keeps its last trip for the last part, whose start then fits the type.
         let end = time(inner.to()).reduce(|x, y| b.binary(earliest, x, y)).expect("there are rows");

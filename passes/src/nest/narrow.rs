@@ -21,7 +21,12 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
     let (least, most) = Sign::Signed.range(BITS);
     let mut narrow: Vec<Value> = Vec::new();
     let mut count = 0;
-    for value in ops.iter().filter(|op| op.result_count() == 1).map(|op| op.result(0)).filter(|it| it.ty().int_bits() > Some(BITS)) {
+    for value in ops
+        .iter()
+        .filter(|op| op.result_count() == 1)
+        .map(|op| op.result(0))
+        .filter(|it| it.ty().int_bits() > Some(BITS))
+    {
         let Some(computed) = int_op(value) else { continue };
         let mut fits = |it, least| Interval::new(least, most).contains(intervals.of(it, Sign::Signed));
         let mut is_ready = |it, least| (narrow.contains(&it) || !Value::is_inside(it, counted.op())) && fits(it, least);
@@ -31,7 +36,9 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
             IntOp::Select(_, a, b) => is_ready(a, least) && is_ready(b, least),
             IntOp::Binary(BinaryOp::Shl | BinaryOp::Shr(Sign::Signed), a, b) => is_ready(a, least) && is_small_shift(b),
             IntOp::Binary(BinaryOp::Shr(Sign::Unsigned), a, b) => is_ready(a, 0) && is_small_shift(b),
-            IntOp::Binary(BinaryOp::Div(Sign::Unsigned) | BinaryOp::Rem(Sign::Unsigned), a, b) => is_ready(a, 0) && is_ready(b, 1),
+            IntOp::Binary(BinaryOp::Div(Sign::Unsigned) | BinaryOp::Rem(Sign::Unsigned), a, b) => {
+                is_ready(a, 0) && is_ready(b, 1)
+            }
             IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), a, b) => is_ready(a, least) && is_ready(b, 1),
             IntOp::Binary(_, a, b) => is_ready(a, least) && is_ready(b, least),
             _ => false,
@@ -41,7 +48,8 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
             narrow.push(value);
         }
     }
-    (count >= LEAST_OPS && context.settings.vector_bits > 0 && is_innermost(counted) && is_plain_nest(counted)).matched()?;
+    (count >= LEAST_OPS && context.settings.vector_bits > 0 && is_innermost(counted) && is_plain_nest(counted))
+        .matched()?;
 
     let ty = counted.op().ir().int_type(BITS);
     let mut halves: FxHashMap<Value, Value> = FxHashMap::default();

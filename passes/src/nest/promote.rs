@@ -3,10 +3,10 @@
 //! Finding such elements and rewriting their loop are two steps with a mark on the accesses between them. So what is
 //! found for a scalar loop also serves its jammed and vectorised copies.
 
+use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Store};
-use lathe_dialects::Arith;
 use lathe_ir::{Builder, Mapping, Op};
 
 use super::access::Nest;
@@ -43,7 +43,9 @@ fn fixed_stores(counted: For<'_>) -> Vec<Op<'_>> {
     if !stores.is_empty() {
         let variance = Variance::new(counted);
         let is_computed = |ops: Vec<Op>| !ops.iter().any(|op| op.is::<Load>());
-        stores.retain(|&op| address(op).is_some_and(|it| !variance.has_any(&it) && slice(&it, counted.op()).is_some_and(is_computed)));
+        stores.retain(|&op| {
+            address(op).is_some_and(|it| !variance.has_any(&it) && slice(&it, counted.op()).is_some_and(is_computed))
+        });
     }
     stores
 }
@@ -54,7 +56,8 @@ pub fn find<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>) -> Vec<Op<'ir>> {
     for store in fixed_stores(counted) {
         let (own, others): (Vec<_>, Vec<_>) =
             accesses.iter().partition(|it| it.op.block() == counted.body() && is_same_element(it.op, store));
-        let mut is_alone = |other| nest.never_meet(counted, own[0], other, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty());
+        let mut is_alone =
+            |other| nest.never_meet(counted, own[0], other, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty());
         if !held.contains(&store) && !own.is_empty() && others.into_iter().all(|other| is_alone(other)) {
             held.extend(own.iter().map(|it| it.op));
         }
@@ -91,7 +94,10 @@ fn promote<'ir>(counted: For<'ir>, groups: &[Vec<Op<'ir>>]) {
     let (b, mut outside) = (Builder::at_end(runs.then_block()), Mapping::default());
     copy_all(b, &address_ops, &mut outside);
     let addresses: Vec<_> = addresses.iter().map(|it| it.map(|value| outside.get(value))).collect();
-    let firsts = groups.iter().zip(&addresses).map(|(group, &[base, index])| Load::element(b, base, index, element(group[0]).ty()));
+    let firsts = groups
+        .iter()
+        .zip(&addresses)
+        .map(|(group, &[base, index])| Load::element(b, base, index, element(group[0]).ty()));
     let (count, inits) = (counted.inits().len(), counted.inits().into_iter().chain(firsts).collect::<Vec<_>>());
     let new = For::create(b, counted.from(), counted.test(), counted.to(), counted.step(), &inits);
     Hint::copy_all(op, new.op());

@@ -26,7 +26,8 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
     let is_open = constant_int(count).is_none() && !count.is_inside(op) && count != outer.to();
     (is_count && is_open && context.settings.vector_bits > 0 && op.walk().len() <= MOST_OPS).matched()?;
     // Only a sum over the channels keeps LLVM from vectorising the inner loop to good effect.
-    (inner.op().result_count() > 0 && is_innermost(inner) && is_plain_nest(outer)).matched()?;
+    let only_sums = inner.op().result_count() > 0 && !inner.op().effects().writes();
+    (only_sums && is_innermost(inner) && is_plain_nest(outer)).matched()?;
     let is_in_deeper_nest = op.parent().and_then(|it| it.cast::<For>()).is_some_and(is_plain_nest);
     (!is_in_deeper_nest && outer.inits().is_empty()).matched()?;
     let flow = Flow::of_nest(op);
@@ -42,7 +43,9 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
         let (special, mut mapping) = (Builder::at_end(choice.then_block()), Mapping::default());
         mapping.map(count, special.int(count.ty(), constant));
         // What was computed from the count in front of the nest becomes a constant too.
-        let derived = count.users().into_iter().filter(|it| it.result_count() == 1 && it.operand_count() == 1 && it.effects().is_speculatable() && !op.contains(*it));
+        let derived = count.users().into_iter().filter(|it| {
+            it.result_count() == 1 && it.operand_count() == 1 && it.effects().is_speculatable() && !op.contains(*it)
+        });
         copy_all(special, &derived.collect::<Vec<_>>(), &mut mapping);
         Yield::build(special, &special.copy(op, &mut mapping).results());
         op.move_to_end(choice.else_block());

@@ -27,7 +27,10 @@ pub fn trip_count<'ir>(b: Builder<'ir>, of: For<'ir>, [from, to, step]: [Value<'
         let (least, most) = test.sign().zip(ty.int_bits()).map_or((0, 0), |(sign, bits)| sign.range(bits));
         let spare = if test.is_less() { b.sub(b.int(ty, most as i64), to) } else { b.sub(to, b.int(ty, least as i64)) };
         runs = b.and(runs, b.compare(Predicate::Uge, spare, step));
-        b.add(b.binary(BinaryOp::Div(Sign::Unsigned), if test.is_strict() { b.sub(span, one) } else { span }, step), one)
+        b.add(
+            b.binary(BinaryOp::Div(Sign::Unsigned), if test.is_strict() { b.sub(span, one) } else { span }, step),
+            one,
+        )
     };
     b.resize(Sign::Unsigned, b.select(runs, count, b.int(ty, 0)), trip_type(of))
 }
@@ -41,7 +44,8 @@ pub fn bounds(of: For<'_>) -> [Value<'_>; 3] {
 pub fn advance<'ir>(b: Builder<'ir>, induction: Induction<'ir>, trips: Value<'ir>) -> Value<'ir> {
     let Induction { first, step, rises } = induction;
     let trips = b.resize(Sign::Unsigned, trips, trips.ty().with_element(first.ty().element()));
-    let trips = first.ty().lanes().filter(|_| trips.ty().lanes().is_none()).map_or(trips, |lanes| b.splat(trips, lanes));
+    let trips =
+        first.ty().lanes().filter(|_| trips.ty().lanes().is_none()).map_or(trips, |lanes| b.splat(trips, lanes));
     let distance = if constant_int(step) == Some(1) { trips } else { b.mul(trips, step) };
     if rises { b.add(first, distance) } else { b.sub(first, distance) }
 }

@@ -16,7 +16,11 @@ const MOST_OPS: i128 = 320;
 pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let trips = constant_trips(counted).filter(|&trips| trips <= MOST_TRIPS).matched()?;
     let is_inner = counted.op().ancestors().any(loops::is_loop);
-    (is_inner && trips * counted.op().walk().len() as i128 <= MOST_OPS && is_innermost(counted) && is_plain_nest(counted)).matched()?;
+    (is_inner
+        && trips * counted.op().walk().len() as i128 <= MOST_OPS
+        && is_innermost(counted)
+        && is_plain_nest(counted))
+    .matched()?;
     write_out(counted, trips as i64);
     Ok(format!("its {trips} trips are written out"))
 }

@@ -4,9 +4,9 @@ mod count;
 mod split;
 
 use lathe_dialects::hints::Hint;
-use lathe_dialects::{Arith, arith};
 use lathe_dialects::interfaces::guard;
 use lathe_dialects::loops::{self, Destination, If, Once, Yield};
+use lathe_dialects::{Arith, arith};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use crate::rewrite::replace_all;
@@ -33,8 +33,13 @@ pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
 pub fn guard_or_version<'ir>(op: Op<'ir>, passes: Value<'ir>) {
     let earlier: Vec<_> = std::iter::successors(op.previous(), |op| op.previous()).collect();
     let has_fallback = |choice: &If<'ir>| choice.else_block().ops().into_iter().any(|op| Hint::Fallback.is_on(op));
-    let choice = op.parent().and_then(|it| it.cast::<If>()).filter(|it| it.then_block() == op.block() && Hint::Likely.is_on(it.op()));
-    match choice.filter(|it| has_fallback(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op))) {
+    let choice = op
+        .parent()
+        .and_then(|it| it.cast::<If>())
+        .filter(|it| it.then_block() == op.block() && Hint::Likely.is_on(it.op()));
+    match choice
+        .filter(|it| has_fallback(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op)))
+    {
         Some(choice) => {
             earlier.into_iter().rev().for_each(|it| it.move_before(choice.op()));
             let b = Builder::before(choice.op());

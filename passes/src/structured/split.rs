@@ -18,6 +18,8 @@ use crate::rewrite::replace_all;
 
 /// Where the main part of a loop with a 64-bit counter ends at the latest.
 const FAR: i128 = 1 << 55;
+/// A limit with a larger constant comes from the range of a type.
+const FAR_TRIP: i128 = 1 << 29;
 
 /// What the trips of the main part must meet.
 #[derive(Default)]
@@ -40,6 +42,20 @@ impl Limits {
             match factor.likely_sign() {
                 1 => limits.starts.push(-&prover.quotient(&rest, &factor)),
                 _ => limits.ends.push(prover.quotient(&rest, &-&factor) + 1),
+            }
+        }
+        // A limit that is about as far off as the end of a type is cheaper to test than to cut at.
+        let far_starts = limits.starts.extract_if(.., |start| start.constant() < -FAR_TRIP);
+        far_starts.for_each(|start| limits.test.add(&Test::not_negative(-&start)));
+        let far_ends: Vec<_> = limits.ends.extract_if(.., |end| end.constant() > FAR_TRIP).collect();
+        if !far_ends.is_empty() {
+            let near = limits.ends.first().cloned().unwrap_or_else(|| {
+                let nearest = far_ends.iter().map(Poly::constant).min().unwrap_or(FAR);
+                (nearest / 2).min(FAR >> 8).into()
+            });
+            far_ends.iter().for_each(|end| limits.test.add(&Test::not_negative(end - &near)));
+            if limits.ends.is_empty() {
+                limits.ends.push(near);
             }
         }
         limits

@@ -1,9 +1,10 @@
 //! Guards: ops that stop the program unless a condition holds.
 
-use lathe_ir::{Builder, Op, Value, interface, keywords};
+use lathe_ir::{Block, Builder, Op, Value, interface, keywords};
 
 use super::{BinaryOp, IntOp, Predicate, Sign, int_op, never_returns};
 use crate::func;
+use crate::loops::{Unreachable, Yield};
 
 keywords! {
     /// What a guard protects against.
@@ -36,24 +37,33 @@ pub trait Guard<'ir> {
 }
 interface!(Guard);
 
-/// `op` as a guard: one that implements [`Guard`], a `cf.assert`, or an `llvm.cond_br` with a side that never returns.
+/// `op` as a guard: one that implements [`Guard`], a `cf.assert`, or an `llvm.cond_br` or `loop.if` that
+/// only chooses whether to panic.
 pub fn guard<'ir>(op: Op<'ir>) -> Option<Box<dyn Guard<'ir> + 'ir>> {
     match op.name() {
-        "cf.assert" => Some(Box::new(Upstream { op, passes_if: true })),
+        "cf.assert" => Some(Box::new(Branching { op, passes_if: true })),
         "llvm.cond_br" => {
             let (then_fails, else_fails) = (never_returns(op.successor(0)), never_returns(op.successor(1)));
-            (then_fails != else_fails).then(|| Box::new(Upstream { op, passes_if: else_fails }) as _)
+            (then_fails != else_fails).then(|| Box::new(Branching { op, passes_if: else_fails }) as _)
+        }
+        "loop.if" => {
+            let is_empty = |side| op.region(side).first().and_then(Block::first).is_some_and(|it| it.is::<Yield>());
+            let panics = |side| op.region(side).first().and_then(Block::last).is_some_and(|it| it.is::<Unreachable>());
+            let stays =
+                || op.walk().into_iter().all(|it| !it.is_terminator() || it.is::<Yield>() || it.is::<Unreachable>());
+            let side = (0..2).find(|&side| op.result_count() == 0 && is_empty(side) && panics(1 - side) && stays())?;
+            Some(Box::new(Branching { op, passes_if: side == 0 }))
         }
         _ => op.interface::<dyn Guard>(),
     }
 }
 
-struct Upstream<'ir> {
+struct Branching<'ir> {
     op: Op<'ir>,
     passes_if: bool,
 }
 
-impl<'ir> Guard<'ir> for Upstream<'ir> {
+impl<'ir> Guard<'ir> for Branching<'ir> {
     fn kind(&self) -> CheckKind {
         match int_op(self.op.operand(0)) {
             _ if !self.op.is_terminator() => CheckKind::Assert,

@@ -146,7 +146,7 @@ impl<'ir> Flow<'ir> {
                 order += 1;
                 self.spots.insert(op, Spot { node, point, order });
                 match (op.result_count() == 0).then(|| guard(op)).flatten() {
-                    Some(_) if op.is_terminator() => ends_in_guard = true,
+                    Some(_) if op.is_terminator() || op.region_count() > 0 => ends_in_guard = true,
                     Some(guard) => point = self.learn(point, node, Source::Guard(claims(&guard.condition()))),
                     None => {}
                 }

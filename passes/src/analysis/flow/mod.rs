@@ -106,7 +106,9 @@ impl<'ir> Flow<'ir> {
     pub fn definition(&self, value: Value<'ir>) -> Option<Spot> {
         match self.parameters.get(&value) {
             Some(&(node, _)) => self.graph.is_reachable(node).then(|| self.entries[node]),
-            None => value.op().and_then(|op| self.spot(op)).or((!value.is_inside(self.root)).then_some(self.entries[0])),
+            None => {
+                value.op().and_then(|op| self.spot(op)).or((!value.is_inside(self.root)).then_some(self.entries[0]))
+            }
         }
     }
 

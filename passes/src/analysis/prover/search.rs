@@ -3,7 +3,7 @@
 //! Every step rests on one rule: if `fact >= 0`, `scale > 0`, `weight >= 0` and `scale * goal - weight * fact >= 0`,
 //! then `goal >= 0`. The rest is the choice of facts, and reasoning by cases and by induction.
 
-use lathe_dialects::interfaces::{Condition, IntOp, int_op};
+use lathe_dialects::interfaces::{Condition, IntOp, constant_int, int_op};
 use lathe_dialects::{BinaryOp, Sign};
 use lathe_ir::Value;
 
@@ -97,7 +97,8 @@ impl<'ir> Prover<'_, 'ir> {
         let is_limit_on_trip = !self.varies(atom) || goal.split(atom).0.as_constant().is_some();
         let ordinary = |atom| Some(Poly::from((self.atom_range(atom).most / 4).min(1000)));
         let is_likely = !search.is_limit || goal.substitute(ordinary).as_constant().is_some_and(|it| it >= 0);
-        (is_limit_on_trip && is_likely && goal.constant() > -HUGE).then(|| Test::not_negative(goal))
+        let is_small = goal.constant() > -HUGE && goal.terms().iter().all(|term| term.1.abs() < 1 << 40);
+        (is_limit_on_trip && is_likely && is_small).then(|| Test::not_negative(goal))
     }
 
     fn eliminate(&mut self, goal: &Poly, atom: Atom, at: Point, search: &mut Search) -> Option<Test> {
@@ -160,7 +161,7 @@ impl<'ir> Prover<'_, 'ir> {
         let end = if direction > 0 { range.least } else { range.most };
         let is_whole_type = |value: Value, sign| {
             let whole = Interval::of_type(value, sign);
-            let is_masked = matches!(int_op(value), Some(IntOp::Binary(BinaryOp::And | BinaryOp::Rem(_), ..)));
+            let is_masked = matches!(int_op(value), Some(IntOp::Binary(BinaryOp::And | BinaryOp::Rem(_), _, by)) if constant_int(by).is_some());
             end != 0 && (end == whole.least || end == whole.most || (end.abs() > 0xffff && !is_masked))
         };
         let is_gamble = match *self.meaning(atom) {

@@ -1,9 +1,9 @@
 //! Estimates what one trip of a loop costs, in slots of a processor that fills three in a cycle.
 
-use lathe_dialects::interfaces::constant_int;
+use lathe_dialects::BinaryOp;
+use lathe_dialects::interfaces::{constant_int, guard};
 use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Store};
-use lathe_dialects::BinaryOp;
 use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -32,7 +32,9 @@ pub fn slots(op: Op) -> (f64, bool) {
         (_, Some(BinaryOp::Div(_) | BinaryOp::Rem(_))) if constant_int(op.operand(1)).is_none() => (20.0, false),
         (_, Some(BinaryOp::Div(_) | BinaryOp::Rem(_))) => (4.0, op.result(0).ty().bits() < Some(64)),
         ("arith.divf" | "math.sqrt", _) => (12.0, true),
-        ("math.absf" | "math.absi" | "math.copysign" | "math.fma" | "math.floor" | "math.ceil" | "math.trunc", _) => (1.0, true),
+        ("math.absf" | "math.absi" | "math.copysign" | "math.fma" | "math.floor" | "math.ceil" | "math.trunc", _) => {
+            (1.0, true)
+        }
         ("math.ctlz" | "math.cttz" | "math.ctpop" | "math.round", _) => (3.0, true),
         ("arith.fptosi" | "arith.fptoui" | "arith.sitofp" | "arith.uitofp", _) => (3.0, true),
         ("arith.constant" | "loop.yield", _) => (0.0, true),
@@ -43,7 +45,8 @@ pub fn slots(op: Op) -> (f64, bool) {
 
 /// The ops of a loop that compute something else than addresses.
 pub fn working_ops(of: For<'_>) -> FxHashSet<Op<'_>> {
-    let mut pending: Vec<_> = of.op().walk().into_iter().skip(1).filter(|op| op.result_count() == 0 || op.is::<If>()).collect();
+    let mut pending: Vec<_> =
+        of.op().walk().into_iter().skip(1).filter(|op| op.result_count() == 0 || op.is::<If>()).collect();
     let mut found = FxHashSet::default();
     while let Some(op) = pending.pop() {
         if op != of.op() && of.op().contains(op) && found.insert(op) && !op.is::<Load>() {
@@ -56,9 +59,13 @@ pub fn working_ops(of: For<'_>) -> FxHashSet<Op<'_>> {
 
 /// How many lanes fill a register with the widest elements that a loop works on.
 pub fn register_lanes(shape: &Shape, settings: &Settings) -> usize {
-    let all = shape.ops.iter().flat_map(|op| op.walk());
-    let values = all.flat_map(|op| if address(op).is_some() { vec![element(op)] } else { op.cast::<For>().map_or(Vec::new(), For::carried) });
-    let widest = values.filter(|&it| shape.data.has(it) || it.op().is_some_and(|op| !op.is::<Load>())).filter_map(|it| it.ty().bits()).max();
+    let working = working_ops(shape.counted).into_iter().filter(|&op| shape.is_together(op) && guard(op).is_none());
+    let values = working.flat_map(Op::operands).filter(|&it| shape.data.has(it) && !it.ty().is_pointer());
+    let indexes = |value: Value| {
+        value.users().into_iter().all(|op| op.is::<Load>() || op.is::<Store>() && op.operand(0) != value)
+    };
+    let stored = shape.ops.iter().flat_map(|op| op.walk()).filter(|op| op.is::<Store>()).map(element);
+    let widest = values.filter(|&it| !indexes(it)).chain(stored).filter_map(|it| it.ty().bits()).max();
     (settings.vector_bits / widest.unwrap_or(32).max(8)) as usize
 }
 
@@ -68,7 +75,13 @@ pub fn in_lanes<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, settings: &Sett
     let lanes = constant_trips(shape.counted).unwrap_or(i128::MAX).min(register_lanes(shape, settings) as i128) as f64;
     let cost = |op: Op<'ir>| {
         let (slots, has_vectors) = slots(op);
-        let bits = op.operands().into_iter().chain(op.results()).filter(|_| address(op).is_none()).filter_map(|it| it.ty().bits()).max();
+        let bits = op
+            .operands()
+            .into_iter()
+            .chain(op.results())
+            .filter(|_| address(op).is_none())
+            .filter_map(|it| it.ty().bits())
+            .max();
         let share = (f64::from(bits.unwrap_or(8)) / f64::from(settings.vector_bits)).max(1.0 / lanes);
         match reaches.get(&op) {
             Some(Reach::Scattered | Reach::Clamped) => 3.5,
@@ -80,7 +93,9 @@ pub fn in_lanes<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, settings: &Sett
             None => slots * share,
         }
     };
-    let weight = |op: Op<'ir>| op.ancestors().take_while(|&it| it != shape.counted.op()).filter_map(|it| it.cast()).map(trips).product::<f64>();
+    let weight = |op: Op<'ir>| {
+        op.ancestors().take_while(|&it| it != shape.counted.op()).filter_map(|it| it.cast()).map(trips).product::<f64>()
+    };
     let all = shape.ops.iter().flat_map(|&op| if shape.exits.contains(&op) { vec![op] } else { op.walk() });
     let together: f64 = all.map(|op| cost(op) * weight(op)).sum();
     let alone = shape.counted.op().walk().into_iter().skip(1).filter(|&op| !shape.is_together(op));
@@ -91,7 +106,8 @@ pub fn in_lanes<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, settings: &Sett
 pub fn as_it_is<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>, settings: &Settings) -> f64 {
     let (inner, working, variance) = (children(counted), working_ops(counted), Variance::new(counted));
     let is_own = |op: &Op<'ir>| !inner.iter().any(|it| it.op().contains(*op));
-    let own: f64 = counted.op().walk().into_iter().filter(|op| is_own(op) && working.contains(op)).map(|op| slots(op).0).sum();
+    let own: f64 =
+        counted.op().walk().into_iter().filter(|op| is_own(op) && working.contains(op)).map(|op| slots(op).0).sum();
     let mut cost = own + 1.0;
     if inner.is_empty() {
         let (mut waits, mut jumps) = (counted.carried().iter().any(|it| it.ty().float_bits().is_some()), 0.0);

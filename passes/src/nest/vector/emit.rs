@@ -36,7 +36,8 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     let progress = Vec::from_iter((!shape.exits.is_empty()).then_some(end));
     let new = strips.add_loop(width, end, &progress);
     let b = Builder::at_end(new.body());
-    let trip = if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
+    let trip =
+        if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
     let (scalars, vectors, totals) = Default::default();
     let builders = [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect();
     let trips = [(counted.body(), trip)].into_iter().collect();
@@ -49,7 +50,12 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
         Some(inner) => emitter.finish_lanes(b, inner, trip),
         None => {
             // Lane by lane, so that asking for the last does not recurse through them all.
-            let mut handed_on = |trip| positions.iter().map(|&at| emitter.strip.scalar(counted.body().terminator().operand(at), trip)).collect();
+            let mut handed_on = |trip| {
+                positions
+                    .iter()
+                    .map(|&at| emitter.strip.scalar(counted.body().terminator().operand(at), trip))
+                    .collect()
+            };
             let is_chain = positions.iter().any(|&at| counted.carried()[at].is_used());
             (if is_chain { 0 } else { width - 1 }..width).fold(Vec::new(), |_, trip| handed_on(trip))
         }
@@ -87,7 +93,13 @@ impl<'ir> Emitter<'_, 'ir> {
     }
 
     /// Emits `block` into `target`, a block of the new op `holder`, and ends it with what `values` gives.
-    fn region(&mut self, block: Block<'ir>, target: Block<'ir>, mask: Option<Value<'ir>>, values: impl FnOnce(&mut Strip<'_, 'ir>) -> Vec<Value<'ir>>) {
+    fn region(
+        &mut self,
+        block: Block<'ir>,
+        target: Block<'ir>,
+        mask: Option<Value<'ir>>,
+        values: impl FnOnce(&mut Strip<'_, 'ir>) -> Vec<Value<'ir>>,
+    ) {
         let around = self.strip.home(block.parent().block());
         let resume = self.strip.builders.insert(around, Builder::before(target.parent()));
         self.strip.builders.insert(block, Builder::at_end(target));
@@ -98,7 +110,8 @@ impl<'ir> Emitter<'_, 'ir> {
     }
 
     fn exit(&mut self, b: Builder<'ir>, op: Op<'ir>) {
-        let condition = guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
+        let condition =
+            guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
         let fails = self.fails(b, &condition);
         // A lane that the program never gets to may hold poison.
         let leave = If::create(b, b.any(b.same_type("llvm.freeze", &[fails])), &[]);
@@ -113,8 +126,12 @@ impl<'ir> Emitter<'_, 'ir> {
         let width = self.strip.width;
         match *condition {
             Condition::Is(value, false) => self.strip.vector(value),
-            Condition::Is(value, true) => b.binary(BinaryOp::Xor, self.strip.vector(value), b.splat(b.bool(true), width)),
-            Condition::Compare(predicate, x, y) => b.compare(predicate.negated(), self.strip.vector(x), self.strip.vector(y)),
+            Condition::Is(value, true) => {
+                b.binary(BinaryOp::Xor, self.strip.vector(value), b.splat(b.bool(true), width))
+            }
+            Condition::Compare(predicate, x, y) => {
+                b.compare(predicate.negated(), self.strip.vector(x), self.strip.vector(y))
+            }
             Condition::Divides(sign, _, y) => {
                 let at_most_zero = Predicate::ordered(sign, true, false);
                 b.compare(at_most_zero, self.strip.vector(y), b.splat(b.int(y.ty(), 0), width))
@@ -145,7 +162,9 @@ impl<'ir> Emitter<'_, 'ir> {
             });
             then.into_iter().zip(otherwise).map(|(x, y)| b.select(taken, x, y)).collect()
         } else {
-            let widened = |&it: &Value<'ir>| if self.strip.shape.varying.has(it) { it.ty().vector(self.strip.width) } else { it.ty() };
+            let widened = |&it: &Value<'ir>| {
+                if self.strip.shape.varying.has(it) { it.ty().vector(self.strip.width) } else { it.ty() }
+            };
             let types: Vec<_> = results.iter().map(widened).collect();
             let new = If::create(b, self.strip.scalar(branch.condition(), 0), &types);
             for (side, target) in sides.into_iter().zip([new.then_block(), new.else_block()]) {
@@ -165,7 +184,8 @@ impl<'ir> Emitter<'_, 'ir> {
         inits.push(zero);
         let is_uneven = strip.shape.varying.has_any(&bounds(inner));
         let new = if is_uneven {
-            let [first, last] = [0, strip.width - 1].map(|trip| trip_count(b, inner, bounds(inner).map(|it| strip.scalar(it, trip))));
+            let [first, last] =
+                [0, strip.width - 1].map(|trip| trip_count(b, inner, bounds(inner).map(|it| strip.scalar(it, trip))));
             For::create(b, zero, Predicate::Ult, b.binary(BinaryOp::Min(Sign::Unsigned), first, last), one, &inits)
         } else {
             let [from, to, step] = bounds(inner).map(|it| strip.scalar(it, 0));
@@ -178,7 +198,8 @@ impl<'ir> Emitter<'_, 'ir> {
         strip.trips.insert(inner.body(), if is_uneven { new.counter() } else { trips });
         positions.iter().zip(new.carried()).for_each(|(&at, value)| strip.define(carried[at], value));
         self.region(inner.body(), new.body(), mask, |strip| {
-            let mut values: Vec<_> = positions.iter().map(|&at| strip.like(carried[at], inner.body().terminator().operand(at))).collect();
+            let mut values: Vec<_> =
+                positions.iter().map(|&at| strip.like(carried[at], inner.body().terminator().operand(at))).collect();
             values.push(Builder::at_end(new.body()).add(trips, one));
             values
         });
@@ -203,10 +224,13 @@ impl<'ir> Emitter<'_, 'ir> {
             let copy = b.copy(op, &mut mapping);
             if op == inner.op() {
                 let b = Builder::before(copy);
-                let counter = Induction { first: copy.operand(0), step: copy.operand(2), rises: inner.test().is_less() };
+                let counter =
+                    Induction { first: copy.operand(0), step: copy.operand(2), rises: inner.test().is_less() };
                 let inits = partial.iter().map(|&it| b.value("llvm.extractelement", &[it, lane], it.ty().element()));
                 let from = advance(b, counter, self.strip.totals[&op]);
-                copy.set_operands(&[from, copy.operand(1), copy.operand(2)].into_iter().chain(inits).collect::<Vec<_>>());
+                copy.set_operands(
+                    &[from, copy.operand(1), copy.operand(2)].into_iter().chain(inits).collect::<Vec<_>>(),
+                );
                 Hint::Tuned.put_on(copy);
             } else if self.strip.shape.is_together(op) {
                 copy.walk().into_iter().filter(|it| it.is::<Store>()).for_each(Op::erase);

@@ -45,7 +45,8 @@ impl<'ir> Strip<'_, 'ir> {
             Reach::Masked(stride) => {
                 let (lowest, is_turned) = self.span(b, op, stride);
                 let mask = self.turned(b, mask.expect("a masked access is under a mask"), is_turned);
-                let zeros = b.splat(if ty.float_bits().is_some() { b.float(ty, 0.0) } else { b.int(ty, 0) }, self.width);
+                let zeros =
+                    b.splat(if ty.float_bits().is_some() { b.float(ty, 0.0) } else { b.int(ty, 0) }, self.width);
                 let loaded = masked(b, "llvm.intr.masked.load", &[pointer(b, lowest, ty), mask, zeros], &[wide], ty);
                 self.turned(b, loaded.result(0), is_turned)
             }
@@ -80,7 +81,12 @@ impl<'ir> Strip<'_, 'ir> {
         let (width, mut result) = (self.width, None);
         for part in 0..stride {
             let start = (part * width).min((width - 1) * stride + 1 - width);
-            let loaded = Load::element(b, base, if start == 0 { index } else { b.binary_with(BinaryOp::Add, index, start as i64) }, wide);
+            let loaded = Load::element(
+                b,
+                base,
+                if start == 0 { index } else { b.binary_with(BinaryOp::Add, index, start as i64) },
+                wide,
+            );
             let pick = |lane: usize| if lane * stride / width == part { width + lane * stride - start } else { lane };
             let picks: Vec<_> = (0..width).map(pick).collect();
             result = Some(if stride == 1 { loaded } else { b.shuffle(result.unwrap_or(loaded), loaded, &picks) });
@@ -96,9 +102,17 @@ impl<'ir> Strip<'_, 'ir> {
         let (value, mask) = (self.turned(b, value, is_turned), mask.map(|mask| self.turned(b, mask, is_turned)));
         match mask {
             Some(mask) if reach == Reach::Masked(stride) => {
-                masked(b, "llvm.intr.masked.store", &[value, pointer(b, [base, index], value.ty()), mask], &[], value.ty());
+                masked(
+                    b,
+                    "llvm.intr.masked.store",
+                    &[value, pointer(b, [base, index], value.ty()), mask],
+                    &[],
+                    value.ty(),
+                );
             }
-            Some(mask) => _ = Store::build(b, b.select(mask, value, Load::element(b, base, index, value.ty())), base, index),
+            Some(mask) => {
+                _ = Store::build(b, b.select(mask, value, Load::element(b, base, index, value.ty())), base, index)
+            }
             None => copy_mark(store.op(), Store::build(b, value, base, index).op()),
         }
     }
@@ -108,7 +122,8 @@ impl<'ir> Strip<'_, 'ir> {
 fn pointer<'ir>(b: Builder<'ir>, [base, index]: [Value<'ir>; 2], ty: Type<'ir>) -> Value<'ir> {
     let ir = b.ir();
     let attrs = &[("elem_type", ir.type_attr(ty.element())), ("rawConstantIndices", ir.i32_array_attr(&[i32::MIN]))];
-    b.create(NewOp { operands: &[base, index], results: &[base.ty()], attrs, ..NewOp::named("llvm.getelementptr") }).result(0)
+    b.create(NewOp { operands: &[base, index], results: &[base.ty()], attrs, ..NewOp::named("llvm.getelementptr") })
+        .result(0)
 }
 
 fn masked<'ir>(b: Builder<'ir>, name: &str, operands: &[Value<'ir>], results: &[Type<'ir>], ty: Type<'ir>) -> Op<'ir> {

@@ -1,8 +1,8 @@
 //! Runs consecutive trips of a loop in the lanes of vectors, inner loops and all.
 //!
 //! Each lane does the operations of its own trip in their own order, so a float sum in an inner loop keeps its bits.
-//! Plain innermost loops are left to LLVM. This takes those that LLVM would not: with exits or checks, or with a
-//! dependence whose distance is only known at run time.
+//! The loop may have exits and checks, and dependences whose distance is only known at run time. Innermost loops that
+//! sum integers or work on interleaved elements are left to LLVM.
 
 mod cost;
 mod emit;
@@ -70,7 +70,8 @@ pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     (counted.op().walk().len() * (TILE_ROWS + 1) <= super::BUDGET && counted.inits().is_empty()).matched()?;
     let shape = candidate(counted, settings).ok().filter(|it| it.uneven.is_none()).matched()?;
     let own = Variance::of_rows(outer);
-    let is_shared = |op| Op::is::<Load>(op) && address(op).is_some_and(|it| !own.has_any(&it) && shape.varying.has_any(&it));
+    let is_shared =
+        |op| Op::is::<Load>(op) && address(op).is_some_and(|it| !own.has_any(&it) && shape.varying.has_any(&it));
     children(counted).into_iter().flat_map(|it| it.op().walk()).any(is_shared).matched()?;
     let flow = Flow::of_nest(outer.op());
     let mut nest = Nest::new(&flow).matched()?;
@@ -81,7 +82,8 @@ pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     decision.held.iter().copied().for_each(promote::mark);
     let copies = jam.apply(nest.emit(&test));
     let reaches = copies.iter().filter_map(|(old, new)| Some((*new, *decision.reaches.get(old)?))).collect();
-    let fused = copies.iter().find(|it| it.0 == counted.op()).and_then(|it| it.1.cast::<For>()).expect("the loop is fused");
+    let fused =
+        copies.iter().find(|it| it.0 == counted.op()).and_then(|it| it.1.cast::<For>()).expect("the loop is fused");
     let shape = Shape::new(fused).expect("rows have the shape of the loop that they are copies of");
     apply(&shape, &reaches, &decision.stages, Builder::before(fused.op()).bool(true));
     mark_tuned(fused.op());
@@ -93,28 +95,59 @@ fn candidate<'ir>(counted: For<'ir>, settings: &Settings) -> Result<Shape<'ir>, 
     const DEEPEST: usize = 4;
     let ops = counted.op().walk();
     let depth = |op: &Op<'ir>| op.ancestors().take_while(|&it| it != counted.op()).filter(|it| it.is::<For>()).count();
-    (settings.vector_bits > 0 && ops[1..].iter().filter(|op| op.is::<For>()).all(|op| depth(op) < DEEPEST)).matched()?;
-    let accesses: Vec<_> = ops.iter().filter_map(|&op| Some((op, anchor(address(op)?[0])))).collect();
-    let is_tangled = accesses.iter().filter(|it| it.0.is::<Store>()).any(|&(store, own)| {
-        accesses.iter().any(|&(other, theirs)| own == theirs && !is_same_element(store, other))
-    });
-    let is_left_to_llvm = is_innermost(counted) && !is_tangled && is_plain_nest(counted);
-    (!accesses.is_empty() && !is_left_to_llvm).matched()?;
+    (settings.vector_bits > 0 && ops[1..].iter().filter(|op| op.is::<For>()).all(|op| depth(op) < DEEPEST))
+        .matched()?;
+    ops.iter().any(|&op| address(op).is_some()).matched()?;
+    if is_innermost(counted) && is_plain_nest(counted) && !is_tangled(counted) {
+        // LLVM has better ways with sums, short loops, and loops that only fill or copy.
+        let computes = working_ops(counted).into_iter().any(|op| op.result_count() > 0 && !op.is::<Load>());
+        let is_long = constant_trips(counted).is_none_or(|trips| trips >= 32);
+        (computes && is_long && Strips::positions(counted).is_empty()).matched()?;
+    }
     let shape = Shape::new(counted)?;
-    let has_floats = || ops.iter().flat_map(|op| op.operands()).any(|it| it.ty().float_bits().is_some() && shape.varying.has(it));
+    let has_floats =
+        || ops.iter().flat_map(|op| op.operands()).any(|it| it.ty().float_bits().is_some() && shape.varying.has(it));
     if !settings.exact_float_vectors && has_floats() {
         return Err(Refusal::because("this target's vectors flush subnormal floats"));
     }
     Ok(shape)
 }
 
-fn decide<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, rows: usize, settings: &Settings) -> Result<Decision<'ir>, Refusal> {
+/// Whether a loop stores to one element of a buffer and touches another.
+fn is_tangled(counted: For) -> bool {
+    let accesses: Vec<_> =
+        counted.op().walk().into_iter().filter_map(|op| Some((op, anchor(address(op)?[0])))).collect();
+    let meets = |&(store, own)| accesses.iter().any(|&(other, theirs)| own == theirs && !is_same_element(store, other));
+    accesses.iter().filter(|it| it.0.is::<Store>()).any(meets)
+}
+
+fn decide<'ir>(
+    nest: &mut Nest<'_, 'ir>,
+    shape: &Shape<'ir>,
+    rows: usize,
+    settings: &Settings,
+) -> Result<Decision<'ir>, Refusal> {
     let counted = shape.counted;
     let mut reaches = plan::reaches(nest, shape);
-    let scatters = reaches.values().any(|&it| it == Reach::Scattered);
-    let is_contiguous = reaches.values().any(|it| matches!(it, Reach::Strided(_)));
-    if !is_contiguous || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings) {
-        return Err(Refusal::because(if scatters { "its trips touch elements that are far apart" } else { "it would not be faster" }));
+    let is_hot = |op: Op<'ir>| is_innermost(counted) || shape.top(op).walk().iter().any(|it| it.is::<For>());
+    let scatters = reaches.iter().any(|(&op, &it)| it == Reach::Scattered && is_hot(op));
+    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_)) && is_hot(op));
+    // LLVM reads and writes interleaved elements together.
+    let is_dense = reaches.values().all(|it| matches!(it, Reach::Shared | Reach::Strided(1 | -1)));
+    let is_interleaved = || {
+        nest.accesses(counted)
+            .iter()
+            .any(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
+    };
+    (is_dense || !is_innermost(counted) || !shape.exits.is_empty() || !{ is_interleaved }()).matched()?;
+    if !is_contiguous
+        || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)
+    {
+        return Err(Refusal::because(if scatters {
+            "its trips touch elements that are far apart"
+        } else {
+            "it would not be faster"
+        }));
     }
     let inner: Vec<_> = shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<For>()).collect();
     let mut held: Vec<_> = inner.iter().flat_map(|&it| promote::find(nest, it)).collect();
@@ -123,10 +156,16 @@ fn decide<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, rows: usize, settin
     }
 
     // Sums in inner loops wait for each other unless several registers are at work.
-    let sums = inner.iter().map(|it| it.carried().into_iter().filter(|&it| shape.data.has(it)).count()).max().unwrap_or(0);
+    let sums =
+        inner.iter().map(|it| it.carried().into_iter().filter(|&it| shape.data.has(it)).count()).max().unwrap_or(0);
     let sums = rows * (sums + held.iter().filter(|op| op.is::<Store>()).count()).max(1);
     let registers = match () {
-        _ if scatters || shape.uneven.is_some() || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) => 1,
+        _ if scatters
+            || shape.uneven.is_some()
+            || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) =>
+        {
+            1
+        }
         _ if inner.is_empty() => if shape.exits.is_empty() { 2 } else { 512 / settings.vector_bits as usize }.min(2),
         _ => (settings.vector_registers as usize / 2 / sums).clamp(1, 8),
     };
@@ -136,7 +175,8 @@ fn decide<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, rows: usize, settin
     (width > 1).matched()?;
     let test = plan::legalize(nest, shape, &mut reaches, width, settings)?;
 
-    let direction: i64 = reaches.values().map(|it| if let Reach::Strided(stride) = it { stride.signum() } else { 0 }).sum();
+    let direction: i64 =
+        reaches.values().map(|it| if let Reach::Strided(stride) = it { stride.signum() } else { 0 }).sum();
     let is_simple = shape.exits.is_empty() && shape.uneven.is_none();
     let repeats = is_simple
         && Strips::positions(counted).is_empty()

@@ -3,6 +3,7 @@
 //! Lanes run op by op. That puts an op of a later trip before an op of an earlier one only if it comes first in the body,
 //! or if the two share an inner loop. Such pairs must not touch the same bytes.
 
+use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
 use lathe_dialects::loops::For;
 use lathe_dialects::mem::Load;
@@ -44,8 +45,12 @@ pub type Reaches<'ir> = FxHashMap<Op<'ir>, Reach>;
 pub fn reaches<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>) -> Reaches<'ir> {
     let accesses = nest.accesses(shape.counted).into_iter().filter(|it| shape.is_together(it.op));
     let reach = |access: std::rc::Rc<Access<'ir>>| match nest.stride(&access, shape.counted, &shape.varying) {
-        Some(0) if !access.writes && address(access.op).is_some_and(|it| !shape.varying.has_any(&it)) => (access.op, Reach::Shared),
-        Some(stride) if stride != 0 && stride.abs() <= if access.writes { 1 } else { WIDEST_STRIDE } => (access.op, Reach::Strided(stride as i64)),
+        Some(0) if !access.writes && address(access.op).is_some_and(|it| !shape.varying.has_any(&it)) => {
+            (access.op, Reach::Shared)
+        }
+        Some(stride) if stride != 0 && stride.abs() <= if access.writes { 1 } else { WIDEST_STRIDE } => {
+            (access.op, Reach::Strided(stride as i64))
+        }
         _ => (access.op, Reach::Scattered),
     };
     accesses.map(reach).collect()
@@ -63,11 +68,21 @@ pub fn legalize<'ir>(
         let depth = first.loops.iter().position(|it| it.op() == shape.counted.op())? + 1;
         let shares_loop = first.loops.get(depth).is_some_and(|&inner| second.is_in(inner));
         match shape.uneven {
-            Some(inner) if second.is_in(inner) => (first.is_in(inner) || second.position < first.position).then_some(Inner::Shared(inner)),
-            _ => (shape.is_together(second.op) && (shares_loop || second.position < first.position)).then_some(Inner::Any),
+            Some(inner) if second.is_in(inner) => {
+                (first.is_in(inner) || second.position < first.position).then_some(Inner::Shared(inner))
+            }
+            _ => (shape.is_together(second.op) && (shares_loop || second.position < first.position))
+                .then_some(Inner::Any),
         }
     };
     let mut test = nest.require_independent(shape.counted, Distance::Below(width), question)?;
+    // The loads that decide the exits go before all stores, those of their own trip too.
+    for load in nest.accesses(shape.counted).iter().filter(|it| shape.runs_ahead(it.op)) {
+        for store in nest.accesses(shape.counted).iter().filter(|it| it.writes && it.position < load.position) {
+            let apart = nest.never_meet(shape.counted, store, load, Distance::Any, Inner::Any);
+            test.add(&apart.ok_or(Refusal::because("an exit may depend on what the loop has stored"))?);
+        }
+    }
     if let Some(inner) = shape.uneven {
         test.add(&even_bounds(nest, shape, inner)?);
     }
@@ -78,7 +93,9 @@ pub fn legalize<'ir>(
         }
         let needs = match shape.masked_by(access.op) {
             Some(branch) => under_mask(nest, shape, &access, branch, reach, settings),
-            None if shape.runs_ahead(access.op) && *reach != Reach::Shared => read_ahead(nest, &access, access.point, reach),
+            None if shape.runs_ahead(access.op) && *reach != Reach::Shared && !is_guarded(shape, access.op) => {
+                read_ahead(nest, &access, access.point, reach)
+            }
             None => continue,
         };
         test.add(&needs.ok_or(Refusal::because("it would touch elements that the program may not"))?);
@@ -96,13 +113,21 @@ fn even_bounds<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, inner: For<'ir
         nest.growth(&known.poly, shape.counted, &shape.varying).ok_or_else(refusal)?;
         test.add(&known.needs);
     }
-    let before: Vec<_> = nest.accesses(shape.counted).into_iter().filter(|it| shape.is_together(it.op) && !it.is_in(inner)).collect();
+    let before: Vec<_> =
+        nest.accesses(shape.counted).into_iter().filter(|it| shape.is_together(it.op) && !it.is_in(inner)).collect();
     let is_used_later = |op: Op<'ir>| {
         let taint = crate::nest::body::Variance::from_seeds(shape.counted, op.results());
-        let later = shape.counted.op().walk().into_iter().filter(|&it| it != inner.op() && (inner.op().contains(it) || !shape.is_together(it)));
+        let later = shape
+            .counted
+            .op()
+            .walk()
+            .into_iter()
+            .skip(1)
+            .filter(|&it| it != inner.op() && (inner.op().contains(it) || !shape.is_together(it)));
         taint.has_any(&crate::nest::strips::bounds(inner)) || later.flat_map(Op::operands).any(|it| taint.has(it))
     };
-    let writes_early = nest.accesses(shape.counted).into_iter().filter(|it| it.writes && shape.is_together(it.op)).collect::<Vec<_>>();
+    let writes_early =
+        nest.accesses(shape.counted).into_iter().filter(|it| it.writes && shape.is_together(it.op)).collect::<Vec<_>>();
     for load in before.iter().filter(|it| !it.writes && is_used_later(it.op)) {
         for store in &writes_early {
             test.add(&nest.never_meet(shape.counted, load, store, Distance::Any, Inner::Any).ok_or_else(refusal)?);
@@ -119,22 +144,28 @@ fn under_mask<'ir>(
     reach: &mut Reach,
     settings: &Settings,
 ) -> Option<Test> {
-    let is_beside = |other: &&std::rc::Rc<Access<'ir>>| other.op.block() == branch.block() && !shape.runs_ahead(other.op);
-    let is_touched_anyway = nest.accesses(shape.counted).iter().filter(is_beside).any(|it| is_same_element(it.op, access.op));
+    let is_beside =
+        |other: &&std::rc::Rc<Access<'ir>>| other.op.block() == branch.block() && !shape.runs_ahead(other.op);
+    let is_touched_anyway =
+        nest.accesses(shape.counted).iter().filter(is_beside).any(|it| is_same_element(it.op, access.op));
     if is_touched_anyway && (*reach != Reach::Scattered || !access.writes) {
         return Some(Test::default());
     }
     let (at, mut test) = (nest.prover.flow.spot(branch)?.point, Test::default());
     // The first lane gives the address even if it is switched off, so its index must not wrap there either.
     for op in slice(&address(access.op)?, branch)?.into_iter().filter(|_| *reach != Reach::Scattered) {
-        if let Some(IntOp::Extend(sign, from) | IntOp::Binary(BinaryOp::Shr(sign) | BinaryOp::Div(sign), from, _)) = int_op(op.result(0)) {
+        if let Some(IntOp::Extend(sign, from) | IntOp::Binary(BinaryOp::Shr(sign) | BinaryOp::Div(sign), from, _)) =
+            int_op(op.result(0))
+        {
             let form = nest.prover.form(from);
             test.add(&nest.prover.within(&form.poly, Interval::of_type(from, sign), at)?.and(&form.needs));
         }
     }
     let has_masks = settings.vector_bits == 512 || (settings.vector_bits == 256 && access.size >= 4 && !access.writes);
     match *reach {
-        Reach::Strided(stride) if stride.abs() == 1 && has_masks && !shape.varying.has(address(access.op)?[0]) => *reach = Reach::Masked(stride),
+        Reach::Strided(stride) if stride.abs() == 1 && has_masks && !shape.varying.has(address(access.op)?[0]) => {
+            *reach = Reach::Masked(stride)
+        }
         _ => test.add(&read_ahead(nest, access, at, reach)?),
     }
     Some(test)
@@ -143,7 +174,10 @@ fn under_mask<'ir>(
 /// The test under which a load stays within its extent in every trip that gets to the point `at`.
 fn read_ahead<'ir>(nest: &mut Nest<'_, 'ir>, access: &Access<'ir>, at: Point, reach: &mut Reach) -> Option<Test> {
     let (load, scope) = (access.op.cast::<Load>()?, nest.prover.scope()?);
-    let extent = *load.extent().first().filter(|&&it| nest.prover.is_invariant(it, scope) && nest.prover.is_invariant(load.base(), scope))?;
+    let extent = *load
+        .extent()
+        .first()
+        .filter(|&&it| nest.prover.is_invariant(it, scope) && nest.prover.is_invariant(load.base(), scope))?;
     let last = nest.prover.reading(extent, Sign::Unsigned, at).map(|it| it - 1);
     if matches!(reach, Reach::Scattered | Reach::Shared) {
         *reach = Reach::Clamped;
@@ -151,7 +185,16 @@ fn read_ahead<'ir>(nest: &mut Nest<'_, 'ir>, access: &Access<'ir>, at: Point, re
     }
     // No proof may rest on what earlier trips have found, so none is by induction.
     let index = nest.prover.form(load.index());
-    let mut prove = |goal| nest.prover.holds(goal, at).then(Test::default).or_else(|| nest.prover.prove_quickly(goal, at));
+    let mut prove =
+        |goal| nest.prover.holds(goal, at).then(Test::default).or_else(|| nest.prover.prove_quickly(goal, at));
     let room = last.minus(&index);
     Some(prove(&index.poly)?.and(&prove(&room.poly)?).and(&room.needs))
+}
+
+/// Whether an earlier exit is the bounds check of a load.
+fn is_guarded<'ir>(shape: &Shape<'ir>, op: Op<'ir>) -> bool {
+    let guards = |(check, load): (Bounds<'ir>, Load<'ir>)| {
+        check.index() == load.index() && load.extent() == [check.len()] && !shape.varying.has(load.base())
+    };
+    shape.exits.iter().any(|exit| exit.is_before(shape.top(op)) && exit.cast().zip(op.cast()).is_some_and(guards))
 }

@@ -1,10 +1,11 @@
 //! Whether a loop's body has a form that lanes can run together, and what differs from lane to lane.
 
+use lathe_dialects::BinaryOp;
 use lathe_dialects::interfaces::{IntOp, guard, int_op};
 use lathe_dialects::loops::{self, For, If, Yield};
 use lathe_dialects::mem::Store;
-use lathe_dialects::BinaryOp;
 use lathe_ir::{Op, Value};
+use rustc_hash::FxHashSet;
 
 use crate::nest::body::{Variance, address, constant_step, is_plain, require_plain};
 use crate::nest::strips::{Strips, bounds};
@@ -23,6 +24,8 @@ pub struct Shape<'ir> {
     pub ops: Vec<Op<'ir>>,
     /// The guards and exits among them. If one acts in any lane, the strip is left to the scalar loop.
     pub exits: Vec<Op<'ir>>,
+    /// The exits, and the ops of the body that decide them. They are the first of `ops`.
+    early: FxHashSet<Op<'ir>>,
     /// The last of `ops`, if it is a loop whose trips differ from lane to lane. Lanes run the trips that they all have
     /// together, and then each finishes the body alone.
     pub uneven: Option<For<'ir>>,
@@ -37,21 +40,30 @@ pub fn stays_if(op: Op) -> Option<bool> {
     };
     let is_empty = |block: lathe_ir::Block| block.first().is_some_and(|op| op.is::<Yield>());
     let (then, otherwise) = (branch.then_block(), branch.else_block());
-    let continues = op.walk().into_iter().any(|it| loops::destination(it) == Some(loops::Destination::NextTrip(op.block().parent())));
-    [(then, otherwise, true), (otherwise, then, false)].into_iter().find(|it| is_empty(it.0) && leaves(it.1) && !continues).map(|it| it.2)
+    let continues = op
+        .walk()
+        .into_iter()
+        .any(|it| loops::destination(it) == Some(loops::Destination::NextTrip(op.block().parent())));
+    [(then, otherwise, true), (otherwise, then, false)]
+        .into_iter()
+        .find(|it| is_empty(it.0) && leaves(it.1) && !continues)
+        .map(|it| it.2)
 }
 
 impl<'ir> Shape<'ir> {
     pub fn new(counted: For<'ir>) -> Result<Self, Refusal> {
         let mut ops = body_ops(counted.body());
         counted.body().terminator().is::<Yield>().matched()?;
-        let exits: Vec<_> = ops.iter().copied().filter(|&op| !is_plain(op) && guard(op).is_some() || stays_if(op).is_some()).collect();
-        let inside = |ops: &[Op<'ir>]| ops.iter().filter(|op| !exits.contains(op)).flat_map(|op| op.walk()).collect::<Vec<_>>();
+        let exits: Vec<_> =
+            ops.iter().copied().filter(|&op| !is_plain(op) && guard(op).is_some() || stays_if(op).is_some()).collect();
+        let inside =
+            |ops: &[Op<'ir>]| ops.iter().filter(|op| !exits.contains(op)).flat_map(|op| op.walk()).collect::<Vec<_>>();
         require_plain(&inside(&ops))?;
         constant_step(counted).ok_or(Refusal::because("its step is not a small constant"))?;
         let varying = Variance::new(counted);
         let is_uneven = |op: Op<'ir>| op.cast::<For>().is_some_and(|inner| varying.has_any(&bounds(inner)));
-        let uneven = ops.iter().position(|&op| is_uneven(op)).filter(|_| exits.is_empty()).inspect(|&at| ops.truncate(at + 1));
+        let uneven =
+            ops.iter().position(|&op| is_uneven(op)).filter(|_| exits.is_empty()).inspect(|&at| ops.truncate(at + 1));
         let uneven = uneven.and_then(|at| ops[at].cast::<For>());
         let all = inside(&ops);
         if all.iter().any(|&op| is_uneven(op) && uneven.is_none_or(|it| it.op() != op)) {
@@ -62,43 +74,53 @@ impl<'ir> Shape<'ir> {
         let is_data = |op: &&Op| op.region_count() > 0 || op.is::<lathe_dialects::mem::Load>();
         let seeds = all.iter().filter(is_data).flat_map(|&op| {
             let inner = op.cast::<For>();
-            let is_even = move |at: usize| inner.is_some_and(|it| crate::nest::body::Induction::of(it, at + 1).is_some());
+            let is_even =
+                move |at: usize| inner.is_some_and(|it| crate::nest::body::Induction::of(it, at + 1).is_some());
             let values = move |at| [Some(op.result(at)), inner.map(|it| it.carried()[at])];
             (0..op.result_count()).filter(move |&at| !is_even(at)).flat_map(values).flatten()
         });
         let data = Variance::from_seeds(counted, seeds.filter(|&it| varying.has(it)));
-        let shape = Self { counted, varying, serial, data, ops, exits, uneven };
+        let early = needed_by(&exits, counted);
+        ops.sort_by_key(|op| !early.contains(op));
+        let shape = Self { counted, varying, serial, data, ops, exits, early, uneven };
         shape.check(&all)?;
         Ok(shape)
     }
 
     fn check(&self, all: &[Op<'ir>]) -> Result<(), Refusal> {
         let is_scalar = |value: &Value| value.ty().lanes().is_none();
-        let last_exit = self.exits.last().copied();
+
         for &op in all.iter().chain(&self.exits) {
-            let is_lazy = op.region_count() == 0 && address(op).is_none() && !op.is_terminator() && op.result_count() > 0;
+            let is_lazy =
+                op.region_count() == 0 && address(op).is_none() && !op.is_terminator() && op.result_count() > 0;
             if self.serial.has_any(&op.operands()) && !(is_lazy && op.block() == self.counted.body()) {
                 return Err(Refusal::because("each trip needs a value from the one before"));
             }
-            let is_early = last_exit.is_some_and(|exit| self.top(op).is_before(exit));
+            let is_early = self.runs_ahead(op);
             if is_early && (op.is::<Store>() || op.is::<For>()) {
                 return Err(Refusal::because("it does work before it has passed its checks and exits"));
             }
-            let divides = op.results().into_iter().any(|it| matches!(int_op(it), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), ..))));
+            let divides = op
+                .results()
+                .into_iter()
+                .any(|it| matches!(int_op(it), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), ..))));
             let may_trap = is_lazy && (divides || !op.own_effects().is_speculatable()) && !is_speculatable(op);
             if may_trap && (self.is_masked(op) || (is_early && self.varying.has_any(&op.operands()))) {
                 return Err(Refusal::because("a division or a row would be taken where the program does not take it"));
             }
             let is_vector = |it: &Value<'ir>| it.ty().bits().is_some() && !it.ty().is_pointer();
             let moved = if address(op).is_some() { vec![crate::nest::body::element(op)] } else { op.results() };
-            (moved.iter().all(is_scalar) && (is_lazy || moved.iter().all(|it| is_vector(it) || !self.varying.has(*it)))).matched()?;
+            (moved.iter().all(is_scalar)
+                && (is_lazy || moved.iter().all(|it| is_vector(it) || !self.varying.has(*it))))
+            .matched()?;
         }
         Ok(())
     }
 
     /// The op of the body that is or holds `op`.
     pub fn top(&self, op: Op<'ir>) -> Op<'ir> {
-        std::iter::once(op).chain(op.ancestors()).find(|it| it.block() == self.counted.body()).unwrap_or(op)
+        let around = std::iter::once(op).chain(op.ancestors());
+        around.take_while(|&it| it != self.counted.op()).last().expect("the op is inside the loop")
     }
 
     /// The outermost `loop.if` around `op` that some lanes may take and others not.
@@ -113,11 +135,23 @@ impl<'ir> Shape<'ir> {
 
     /// Whether `op` may run for trips that the program never gets to.
     pub fn runs_ahead(&self, op: Op<'ir>) -> bool {
-        self.exits.last().is_some_and(|&exit| self.top(op).is_before(exit))
+        self.early.contains(&self.top(op))
     }
 
     /// Whether lanes run `op` together.
     pub fn is_together(&self, op: Op<'ir>) -> bool {
         self.uneven.is_none_or(|last| !last.op().is_before(self.top(op)))
     }
+}
+
+/// The exits, and the ops of the body that their conditions take values from.
+fn needed_by<'ir>(exits: &[Op<'ir>], counted: For<'ir>) -> FxHashSet<Op<'ir>> {
+    let mut needed: FxHashSet<_> = exits.iter().copied().collect();
+    let mut pending: Vec<_> = exits.iter().flat_map(|op| op.operands()).collect();
+    while let Some(value) = pending.pop() {
+        if let Some(op) = value.op().filter(|&op| op.block() == counted.body() && needed.insert(op)) {
+            pending.extend(op.walk().into_iter().flat_map(Op::operands));
+        }
+    }
+    needed
 }

@@ -48,7 +48,10 @@ impl<'ir> Strip<'_, 'ir> {
     /// The induction that `value` is, or is the end of, with the trips of its loop.
     fn induction(&self, value: Value<'ir>) -> Option<(Induction<'ir>, Value<'ir>)> {
         match value.op() {
-            None => Some((Induction::of(value.block().parent().cast()?, value.position())?, *self.trips.get(&value.block())?)),
+            None => Some((
+                Induction::of(value.block().parent().cast()?, value.position())?,
+                *self.trips.get(&value.block())?,
+            )),
             Some(op) => Some((Induction::of(op.cast::<For>()?, value.position() + 1)?, *self.totals.get(&op)?)),
         }
     }
@@ -68,7 +71,8 @@ impl<'ir> Strip<'_, 'ir> {
         let result = if let Some((induction, trips)) = self.induction(value) {
             let (first, step) = (self.scalar(induction.first, trip), self.scalar(induction.step, trip));
             let b = self.builder(value);
-            let trips = if is_own_argument && trip > 0 { b.binary_with(BinaryOp::Add, trips, trip as i64) } else { trips };
+            let trips =
+                if is_own_argument && trip > 0 { b.binary_with(BinaryOp::Add, trips, trip as i64) } else { trips };
             advance(b, Induction { first, step, ..induction }, trips)
         } else if is_own_argument {
             self.scalar(counted.body().terminator().operand(value.position() - 1), trip - 1)
@@ -123,14 +127,21 @@ impl<'ir> Strip<'_, 'ir> {
 
     fn widen(&mut self, value: Value<'ir>, op: Op<'ir>) -> Value<'ir> {
         let name = op.name();
-        let is_elementwise = name.starts_with("arith.") || (name.starts_with("math.") && name != "math.fpowi") || name.ends_with(".sat");
+        let is_elementwise =
+            name.starts_with("arith.") || (name.starts_with("math.") && name != "math.fpowi") || name.ends_with(".sat");
         if !is_elementwise || op.result_count() != 1 || op.operands().iter().any(|it| it.ty().is_pointer()) {
-            let lanes: Vec<_> = (0..self.width).map(|lane| self.copy(op, self.lane(lane)).result(value.position())).collect();
+            let lanes: Vec<_> =
+                (0..self.width).map(|lane| self.copy(op, self.lane(lane)).result(value.position())).collect();
             return self.builder(value).pack(&lanes);
         }
         let operands: Vec<_> = op.operands().into_iter().map(|operand| self.vector(operand)).collect();
         let (results, attrs) = (&[value.ty().vector(self.width)], &op.attrs());
-        let wide = self.builder(value).located(op.location()).create(NewOp { operands: &operands, results, attrs, ..NewOp::named(name) });
+        let wide = self.builder(value).located(op.location()).create(NewOp {
+            operands: &operands,
+            results,
+            attrs,
+            ..NewOp::named(name)
+        });
         self.keep_promises(op, wide);
         wide.result(0)
     }
