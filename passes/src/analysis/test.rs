@@ -15,12 +15,14 @@ pub enum Clause {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Test {
     clauses: Vec<Clause>,
+    /// Whether it covers values that the program may never reach together, so that a valid run may well fail it.
+    pub is_rough: bool,
 }
 
 impl Test {
     /// The test `poly >= 0`.
     pub fn not_negative(poly: Poly) -> Self {
-        Self { clauses: vec![Clause::NotNegative(poly)] }
+        Self { clauses: vec![Clause::NotNegative(poly)], is_rough: false }
     }
 
     /// A test that passes if one of `choices` does, or `None` if there is no choice.
@@ -32,7 +34,8 @@ impl Test {
                 weakest.push(choice);
             }
         }
-        if weakest.len() > 1 { Some(Self { clauses: vec![Clause::Any(weakest)] }) } else { weakest.pop() }
+        let is_rough = weakest.iter().all(|it| it.is_rough);
+        if weakest.len() > 1 { Some(Self { clauses: vec![Clause::Any(weakest)], is_rough }) } else { weakest.pop() }
     }
 
     /// Whether there is nothing to test.
@@ -56,6 +59,7 @@ impl Test {
 
     /// Adds the clauses of `other`.
     pub fn add(&mut self, other: &Self) {
+        self.is_rough |= other.is_rough;
         for clause in &other.clauses {
             if !self.clauses.iter().any(|own| own.implies(clause)) {
                 self.clauses.retain(|own| !clause.implies(own));

@@ -135,8 +135,10 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         };
         let mut prover = Prover::new(flow, Scope::Before(id));
         let tests: Vec<_> = checks.iter().map(|check| test_for(&mut prover, check)).collect();
-        let mut failed = checks.iter().zip(&tests).filter(|it| it.1.is_none()).map(|it| it.0);
-        if !is_innermost && (checks.is_empty() || failed.any(|check| self.goes_further_in(id, check))) {
+        let mut weak = checks.iter().zip(&tests).filter(|it| it.1.as_ref().is_none_or(|test| test.is_rough));
+        if !is_innermost
+            && (checks.is_empty() || weak.any(|(check, test)| self.goes_further_in(id, check, test.is_some())))
+        {
             let testable: FxHashSet<_> =
                 checks.iter().zip(&tests).filter(|it| it.1.is_some()).map(|it| it.0.op).collect();
             for check in self.plan_inner_loops(Some(id), checks) {
@@ -180,13 +182,15 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         self.hoist(&mut prover, id, anchor, &checks, &tests);
     }
 
-    /// Whether a test or split of the innermost loop around a guard would remove it.
-    fn goes_further_in(&self, id: LoopId, check: &Check<'ir>) -> bool {
+    /// Whether a test or split of the innermost loop around a guard would remove it, or do so more surely.
+    fn goes_further_in(&self, id: LoopId, check: &Check<'ir>, has_rough_test: bool) -> bool {
         let inner = self.flow.graph.loop_of(check.spot.node).filter(|&inner| inner != id);
         inner.is_some_and(|inner| {
             let splits = self.anchor(inner).is_some_and(|op| op.is::<For>());
             let mut scopes = [Scope::Before(inner)].into_iter().chain(splits.then_some(Scope::Trips(inner)));
-            scopes.any(|scope| test_for(&mut Prover::new(self.flow, scope), check).is_some())
+            scopes.any(|scope| {
+                test_for(&mut Prover::new(self.flow, scope), check).is_some_and(|it| !(has_rough_test && it.is_rough))
+            })
         })
     }
 
@@ -331,7 +335,7 @@ fn promise_index<'ir>(
         let Some(exact) = prover.exact_result(value, sign) else { continue };
         let Some(needs) = prover.within(&exact.poly, Interval::of_type(value, sign), at) else { continue };
         let needs = needs.and(&exact.needs);
-        if test.implies(&needs) || (sign == Sign::Signed && bits >= 32 && needs.size() <= 4) {
+        if test.implies(&needs) || (sign == Sign::Signed && bits >= 32 && needs.size() <= 8) {
             test.add(&needs);
             promises.push((op, sign));
         }

@@ -94,6 +94,10 @@ impl<'ir> Prover<'_, 'ir> {
         if goal.constant() < HUGE && self.statically(|it| it.search(goal.clone(), at, &mut pruning)).is_some() {
             return Some(Test::default());
         }
+        let mut refuting = Search { fuel: PRUNING_FUEL, ..Search::default() };
+        if goal.constant() <= 0 && self.statically(|it| it.search(-&goal - 1, at, &mut refuting)).is_some() {
+            return None;
+        }
         let is_limit_on_trip = !self.varies(atom) || goal.split(atom).0.as_constant().is_some();
         let ordinary = |atom| Some(Poly::from((self.atom_range(atom).most / 4).min(1000)));
         let is_likely = !search.is_limit || goal.substitute(ordinary).as_constant().is_some_and(|it| it >= 0);
@@ -122,7 +126,12 @@ impl<'ir> Prover<'_, 'ir> {
         for fact in facts.iter().chain(&constant) {
             match self.use_fact(goal, atom, &factor, fact, at, search) {
                 Some(test) if test.is_empty() => return Some(test),
-                Some(test) if choices.len() < MOST_CHOICES => choices.push(test),
+                // Any bound is far enough from a limit.
+                Some(test) if search.is_limit => return Some(test),
+                Some(mut test) if choices.len() < MOST_CHOICES => {
+                    test.is_rough |= self.is_rough(atom);
+                    choices.push(test)
+                }
                 _ => {}
             }
         }
@@ -151,6 +160,9 @@ impl<'ir> Prover<'_, 'ir> {
         }
         facts.extend(self.atom_facts(atom).iter().filter(|it| it.poly.has(atom)).cloned());
         facts.retain(|it| if self.may_test { self.newest(&it.poly) == Some(atom) } else { it.needs.is_empty() });
+        if self.may_test && search.is_limit {
+            facts.sort_by_key(|it| it.poly.atoms().filter(|&atom| self.varies(atom)).count());
+        }
         facts
     }
 
@@ -217,6 +229,18 @@ impl<'ir> Prover<'_, 'ir> {
             test.add(&needs?);
         }
         Some(test.and(&fact.needs))
+    }
+
+    /// Whether the bounds of an atom are seldom reached, or not together with those of the others.
+    fn is_rough(&self, atom: Atom) -> bool {
+        match *self.meaning(atom) {
+            Meaning::Value(value, _) => {
+                matches!(int_op(value), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Shr(_), ..)))
+                    || self.flow.parameter(value).is_some()
+            }
+            Meaning::Trip(_) => false,
+            _ => true,
+        }
     }
 
     fn is_choice(&self, atom: Atom) -> bool {
