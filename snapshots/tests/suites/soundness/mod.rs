@@ -3,6 +3,8 @@
 //! A function depends on its seed alone. `LATHE_FUNCTIONS=20000` sets how many each test makes, `LATHE_SEED` the first
 //! seed, and `LATHE_TARGET=aarch64` or `armv7` runs them under qemu. With `--nocapture`, a test prints how often each
 //! transform fired. A function that fails is saved in `target/tmp/soundness`.
+//!
+//! LLVM's passes take most of the time. With `LATHE_THOROUGH_EVERY=10`, nine nests in ten go through Lathe's alone.
 
 mod cfgs;
 mod counters;
@@ -16,6 +18,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use rayon::prelude::*;
+
+/// How many functions are compiled together.
+const PER_PROGRAM: u64 = 50;
 
 /// What came of some functions.
 #[derive(Default)]
@@ -51,7 +56,6 @@ fn setting(name: &str) -> Option<u64> {
 
 /// Gives `check` the seeds of one program after another. Fails on a fault, or if something in `expected` never happened.
 fn check_all(name: &str, quick_count: u64, expected: &[&str], check: impl Fn(Range<u64>) -> Report + Sync) {
-    const PER_PROGRAM: u64 = 50;
     let (first, count) = (setting("LATHE_SEED").unwrap_or(0), setting("LATHE_FUNCTIONS").unwrap_or(quick_count));
     let programs: Vec<_> = (first..first + count).step_by(PER_PROGRAM as usize).collect();
     let reports = programs.into_par_iter().map(|start| check(start..(start + PER_PROGRAM).min(first + count)));

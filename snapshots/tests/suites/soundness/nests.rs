@@ -11,7 +11,7 @@ use std::path::Path;
 use lathe_snapshots::{Outcome, rustc};
 
 use super::runner::{Case, PATIENT, Runner, TIMED_OUT, differences};
-use super::{Dice, Report, check_all, dense_nests, wild_nests};
+use super::{Dice, PER_PROGRAM, Report, check_all, dense_nests, setting, wild_nests};
 
 /// A generated function. Its body sees `a` and `c` (`&mut [E]`), `b` (`&[E]`), `keys` (`&[u8]`), `rows`
 /// (`&mut [Vec<E>]`), `grid` (`&[Vec<E>]`), `n`, `m`, `s` (`usize`), `x`, `y`, `z` (`T`), and the result `acc` (`u64`).
@@ -116,26 +116,35 @@ impl Generator {
     }
 
     fn compare(&self, seeds: Range<u64>, report: &mut Report) -> Result<(), String> {
-        let has_overflow_checks = seeds.start / 50 % 4 == 1;
+        let has_overflow_checks = seeds.start / PER_PROGRAM % 4 == 1;
         let checks = if has_overflow_checks { "--overflow-checks" } else { "" };
         let (program, file) = (self.program(seeds.clone()), format!("{}{}.rs", self.name, seeds.start));
         // Both compilers must see the same path, which their panics name.
         let oracle =
             format!("{program}{}const LENGTHS: std::ops::Range<usize> = {LENGTHS:?};\n", include_str!("oracle.rs.in"));
-        let (cases, by_rustc) = self.ask_rustc(&self.host.save(&file, &oracle), seeds, has_overflow_checks)?;
+        let (cases, by_rustc) = self.ask_rustc(&self.host.save(&file, &oracle), seeds.clone(), has_overflow_checks)?;
         let source = self.host.save(&file, &program);
 
         let run = |options: &str| self.target.under_lathe(&source, &format!("{options} {checks}"), &cases);
-        let unoptimized = run("-O0")?;
-        let expected = if self.target.has_wide_pointers() { &by_rustc } else { &unoptimized };
+        let (number, cpus) = (seeds.start / PER_PROGRAM, ["-O2", self.target.better_cpu()]);
+        let is_thorough = (number / 4).is_multiple_of(setting("LATHE_THOROUGH_EVERY").unwrap_or(1));
+        let mut runs = Vec::new();
+        if is_thorough || !self.target.has_wide_pointers() {
+            runs.push(("-O0", run("-O0")?));
+        }
+        if is_thorough {
+            runs.extend([(cpus[0], run(cpus[0])?), (cpus[1], run(cpus[1])?)]);
+            report.count("functions in the counts of transforms", seeds.clone().count());
+            count_transforms(&self.target, &source, checks, report);
+        } else {
+            let cpu = cpus[number as usize / 4 % 2];
+            runs.push((cpu, self.target.under_own_passes(&source, &format!("{cpu} {checks}"), &cases)?));
+        }
+        let expected = if self.target.has_wide_pointers() { &by_rustc } else { &runs[0].1 };
         let mut failed = BTreeSet::new();
-        for (options, found) in [
-            ("-O0", unoptimized.clone()),
-            ("-O2", run("-O2")?),
-            (self.target.better_cpu(), run(self.target.better_cpu())?),
-        ] {
+        for (options, found) in &runs {
             for (case, difference) in
-                differences(&cases, expected, &found).into_iter().filter(|it| failed.insert(it.0.numbers[0]))
+                differences(&cases, expected, found).into_iter().filter(|it| failed.insert(it.0.numbers[0]))
             {
                 let (seed, numbers) = (case.numbers[0], &case.numbers);
                 let main =
@@ -145,7 +154,6 @@ impl Generator {
             }
         }
         expected.iter().for_each(|outcome| report.count(if outcome.code == 0 { "ends well" } else { "panics" }, 1));
-        count_transforms(&self.target, &source, checks, report);
         Ok(())
     }
 

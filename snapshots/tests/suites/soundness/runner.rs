@@ -81,12 +81,20 @@ impl Runner {
 
     /// Has Lathe build `source`, and runs its function `run_case` on each case. The error is the compiler's.
     pub fn under_lathe(&self, source: &Path, options: &str, cases: &[Case]) -> Result<Vec<Outcome>, String> {
-        let library = source.with_extension("so");
-        let built = self.lathe(&format!("build --emit cdylib {options} -o {}", library.display()), source);
-        if built.code != 0 {
-            return Err(String::from_utf8_lossy(&built.stderr).into_owned());
-        }
-        Ok(self.run(&library, "run_case", cases))
+        Ok(self.run(&self.build(source, &format!("cdylib {options}"), "so")?, "run_case", cases))
+    }
+
+    fn build(&self, source: &Path, kind_and_options: &str, extension: &str) -> Result<PathBuf, String> {
+        let output = source.with_extension(extension);
+        let built = self.lathe(&format!("build --emit {kind_and_options} -o {}", output.display()), source);
+        if built.code == 0 { Ok(output) } else { Err(String::from_utf8_lossy(&built.stderr).into_owned()) }
+    }
+
+    /// Like [`Self::under_lathe`], but LLVM does not optimise what Lathe's passes made.
+    pub fn under_own_passes(&self, source: &Path, options: &str, cases: &[Case]) -> Result<Vec<Outcome>, String> {
+        let printed = self.build(source, &format!("optimized {options}"), "mlir")?;
+        let library = self.build(&printed, &format!("cdylib {} -O0", options.replace("-O2", "")), "so")?;
+        Ok(self.run(&library, "rs.run_case", cases))
     }
 
     pub fn run(&self, library: &Path, entry: &str, cases: &[Case]) -> Vec<Outcome> {
