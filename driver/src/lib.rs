@@ -64,8 +64,8 @@ impl Driver {
 
     /// Does what the process's arguments say. Under `run`, the process becomes the program.
     pub fn main(&self) -> ExitCode {
-        lathe_compiler::record_panics(|panic| give_up(panic));
-        lathe_codegen::on_fatal_error(give_up);
+        lathe_compiler::record_panics(|panic| std::process::exit(last_words(panic).into()));
+        lathe_codegen::on_fatal_error(last_words);
         self.execute(std::env::args_os(), &Console::Process).into()
     }
 
@@ -125,10 +125,10 @@ fn print_usage(answer: &clap::Error, console: &Console) -> u8 {
     answer.exit_code() as u8
 }
 
-/// Ends the process after a fault from which there is no way back.
-fn give_up(reason: &str) -> ! {
+/// Reports a fault from which there is no way back, and returns the exit code.
+fn last_words(reason: &str) -> u8 {
     let activity = Some(lathe_compiler::activity()).filter(|activity| !activity.is_empty());
     let detail = format!("{}: {reason}", activity.as_deref().unwrap_or("in the driver"));
     Console::Process.err(format!("error: {}\n", internal_error(&detail)));
-    std::process::exit(INTERNAL_ERROR.into())
+    INTERNAL_ERROR
 }

@@ -79,6 +79,7 @@ impl Outcome {
 /// The start of a command that has rustc compile `file` as the kernel language defines it.
 pub fn rustc(file: &Path) -> Command {
     let mut command = Command::new("rustc");
-    command.args(["--edition=2024", "-Awarnings", "--crate-name=program"]).arg(file);
+    // Without `--verbose`, a long type in an error is written to a file in the current folder.
+    command.args(["--edition=2024", "-Awarnings", "--verbose", "--crate-name=program"]).arg(file);
     command
 }

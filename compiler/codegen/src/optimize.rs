@@ -51,6 +51,7 @@ const LOOPS: &[&str] = &[
     "sroa",
     "gvn",
     COMBINE,
+    "aggressive-instcombine",
     "memcpyopt",
     "dse",
     "loop-mssa(licm)",

@@ -115,6 +115,7 @@ impl Program {
             for seen in guards_in(bytecode)? {
                 let history = histories.entry((seen.place, seen.kind.keyword())).or_insert(History::new(seen.kind));
                 history.loop_depth = history.loop_depth.max(seen.loop_depth);
+                history.location = history.location.take().or(seen.location);
             }
         }
         for seen in guards_in(&optimized.bytecode)?.into_iter().filter(|seen| !seen.is_fallback) {
@@ -154,6 +155,7 @@ impl Program {
 /// A guard in the IR.
 struct Seen {
     place: Place,
+    location: Option<Place>,
     kind: CheckKind,
     loop_depth: u32,
     is_fallback: bool,
@@ -164,7 +166,13 @@ fn guards(db: &Database, function: Function<'_>, bytecode: &[u8]) -> Result<Vec<
         let kind = guard(op)?.kind();
         let loops = op.ancestors().filter(|&outer| outer.symbol().is_none() && may_repeat(outer));
         let place = site_of(op).or_else(|| op.location().place())?;
-        Some(Seen { place, kind, loop_depth: loops.count() as u32, is_fallback: Hint::Fallback.is_on(op) })
+        Some(Seen {
+            place,
+            location: op.location().place(),
+            kind,
+            loop_depth: loops.count() as u32,
+            is_fallback: Hint::Fallback.is_on(op),
+        })
     };
     let find = || Ok(read(&db.context(), bytecode)?.op().walk().into_iter().filter_map(describe).collect());
     attempt("explain", function.symbol(db), find).map_err(Failure::Internal)
@@ -172,6 +180,8 @@ fn guards(db: &Database, function: Function<'_>, bytecode: &[u8]) -> Result<Vec<
 
 /// All that is known of the guards with one site and kind.
 struct History<'r> {
+    /// Where the guard is, which may be the whole expression that the site is a token of.
+    location: Option<Place>,
     kind: CheckKind,
     loop_depth: u32,
     /// What the passes said, in their order.
@@ -189,7 +199,7 @@ struct Verdict<'r> {
 
 impl<'r> History<'r> {
     fn new(kind: CheckKind) -> Self {
-        Self { kind, loop_depth: 0, verdicts: Vec::new(), is_left: false }
+        Self { location: None, kind, loop_depth: 0, verdicts: Vec::new(), is_left: false }
     }
 
     /// The worst verdict that the optimised IR bears out. A split loop has guards left in its ends.
@@ -228,14 +238,13 @@ impl Narrator<'_> {
     fn report(&self, place: &Place, history: &History<'_>) -> CheckReport {
         let Verdict { fate, reason, advice } = history.outcome(self.db.options().opt_level);
         let (reason, advice) = (self.quote_source(reason), advice.map(|advice| self.quote_source(advice)));
-        CheckReport {
-            origin: self.origin(place),
-            kind: history.kind,
-            loop_depth: history.loop_depth,
-            fate,
-            reason,
-            advice,
-        }
+        let mut origin = self.origin(place);
+        let expression = history.location.as_ref().and_then(|location| self.resolver.span(location));
+        let holds_site = |it: &Span| {
+            origin.span.is_some_and(|site| it.file == site.file && it.range().contains(&(site.start as usize)))
+        };
+        origin.span = expression.filter(holds_site).or(origin.span);
+        CheckReport { origin, kind: history.kind, loop_depth: history.loop_depth, fate, reason, advice }
     }
 
     /// Replaces each `{place}` with the source that is there.

@@ -249,9 +249,12 @@ impl Context {
         outcome.ok_or_else(|| self.take_messages())
     }
 
-    /// Returns the pass manager for a pipeline of upstream passes. It is kept, since passes are slow to set up.
+    /// Returns the pass manager for a pipeline of upstream passes, which lasts until the next call.
     pub(crate) fn pipeline(&self, passes: &str) -> Result<MlirPassManager, Vec<Message>> {
-        if let Some(&manager) = self.0.pipelines.borrow().get(passes) {
+        // Every function needs these, and they are slow to set up. Other passes may remember ops of an earlier module.
+        let is_kept = passes.starts_with("convert-to-llvm{") && passes.find('}') == Some(passes.len() - 1);
+        let key = if is_kept { passes } else { "" };
+        if let Some(&manager) = self.0.pipelines.borrow().get(key).filter(|_| is_kept) {
             return Ok(manager);
         }
         utility::register_all_passes();
@@ -261,7 +264,10 @@ impl Context {
             .map_err(|error| vec![Message::error(error.to_string())])?;
         let raw = manager.to_raw();
         std::mem::forget(manager);
-        self.0.pipelines.borrow_mut().insert(passes.to_owned(), raw);
+        if let Some(previous) = self.0.pipelines.borrow_mut().insert(key.to_owned(), raw) {
+            // SAFETY: the map owned it, and no pass is running, since hooks cannot start one.
+            unsafe { mlirPassManagerDestroy(previous) }
+        }
         Ok(raw)
     }
 }

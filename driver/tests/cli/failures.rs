@@ -116,6 +116,19 @@ fn a_frame_larger_than_the_stack_ends_the_program_as_under_rustc() {
 }
 
 #[test]
+fn a_crash_says_that_it_is_lathes_fault() {
+    let project = Project::with(&[("sum.rs", SUM)]);
+    let crash =
+        "lathe check sum.rs --watch 2>said & until grep -q watching said; do sleep 0.05; done; kill -SEGV $!; wait $!";
+    project.error(crash, 70);
+    assert!(
+        project
+            .output("cat said")
+            .contains("internal error in the driver: it crashed with signal 11\nThis is a fault in Lathe")
+    );
+}
+
+#[test]
 fn a_closed_pipe_ends_the_compiler_quietly() {
     let project = Project::with(&[("sum.rs", SUM)]);
     assert_eq!(project.error("lathe build sum.rs --emit llvm-ir | true", 0), "");

@@ -171,5 +171,5 @@ fn a_comment_in_mlir_only_splits_the_file_again() {
     let mut built = Built::new(&[("main.mlir", MAIN_MLIR)], host_options());
     let mut reruns = built.all_reruns("main.mlir", "#twice =", "// Doubles.\n#twice =");
     reruns.dedup();
-    assert_eq!(reruns, ["decoded", "is_definition", "outline", "source"]);
+    assert_eq!(reruns, ["decoded", "defined_names", "is_definition", "outline", "source"]);
 }

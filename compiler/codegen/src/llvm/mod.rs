@@ -5,20 +5,22 @@
 mod addresses;
 mod early_return;
 mod emitter;
+mod fatal;
 mod machine;
 mod module;
 mod reader;
 mod transplant;
 
+pub use fatal::on_fatal_error;
 pub use machine::{FileKind, Level, Machine, default_triple, host_cpu, host_features, normalize_triple};
 pub use module::{Context, Global, Linkage, Module};
 
 use std::ffi::{CStr, CString, c_char};
-use std::sync::{Once, OnceLock};
+use std::sync::Once;
 
 use llvm_sys::core::{LLVMDisposeMemoryBuffer, LLVMDisposeMessage, LLVMGetBufferSize, LLVMGetBufferStart};
 use llvm_sys::prelude::LLVMMemoryBufferRef;
-use llvm_sys::{error_handling, support, target};
+use llvm_sys::{support, target};
 
 /// Settings that LLVM offers only as command-line flags, for the whole process.
 const FLAGS: &[&CStr] = &[
@@ -42,23 +44,6 @@ pub fn initialize() {
         let flags = Vec::from_iter(FLAGS.iter().map(|flag| flag.as_ptr()));
         support::LLVMParseCommandLineOptions(flags.len() as i32, flags.as_ptr(), c"".as_ptr());
     });
-}
-
-/// Has `report` called with the reason when LLVM gives up. LLVM cannot go on from there, so `report` ends the process.
-pub fn on_fatal_error(report: fn(&str) -> !) {
-    static REPORT: OnceLock<fn(&str) -> !> = OnceLock::new();
-    extern "C" fn forward(reason: *const c_char) {
-        reader::abort_if_reading();
-        // SAFETY: LLVM passes a C string that outlives the call.
-        let reason = unsafe { CStr::from_ptr(reason) }.to_string_lossy();
-        if let Some(report) = REPORT.get() {
-            report(&reason);
-        }
-    }
-    if REPORT.set(report).is_ok() {
-        // SAFETY: `forward` has the handler's type, and it is installed once.
-        unsafe { error_handling::LLVMInstallFatalErrorHandler(Some(forward)) }
-    }
 }
 
 /// `text` up to its first NUL, as LLVM would read it anyway.
