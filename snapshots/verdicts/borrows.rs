@@ -169,5 +169,11 @@ fn f148() { let mut x = 1; match x { mut y if { y = 2; true } => {} _ => {} } }
 fn f149() { let mut x = 1; match &mut x { y if *y > 0 => *y = 0, _ => {} } }
 fn f150() { let mut t = (1, 2); match t { (ref a, _) => { t.1 = 1; see(a) } } }
 fn f151() { let mut t = (1, 2); match t { (ref a, _) => { t.0 = 1; see(a) } } }
+fn f149() { let mut x = 1; match x { y if { x = 2; true } => {} _ => {} } }
+
+// The rest of an array.
+fn f150() { let mut t = [1, 2, 3]; let [a, rest @ ..] = &mut t; *a = rest[0]; }
+fn f151() { let mut t = [1, 2, 3]; let [_, ref rest @ ..] = t; let [.., ref mut z] = t; *z = rest[0]; }
+fn f152() { let mut t = [1, 2, 3]; let [_, ref rest @ ..] = t; let [ref mut a, ..] = t; *a = rest[0]; }
 
 fn main() {}

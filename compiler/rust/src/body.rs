@@ -211,6 +211,7 @@ pub enum PatternKind {
         inner: Option<Box<Pattern>>,
     },
     /// Fields of a tuple or elements of an array, by index. Those not listed may be anything.
+    /// A part that is an array of the same elements is `name @ ..`, and has the index of its first.
     Parts(Vec<(u64, Pattern)>),
     Deref(Box<Pattern>),
     /// A range of integers or `bool`s between two constants, or one such value.
@@ -470,6 +471,14 @@ impl Pattern {
         let mut found = false;
         self.walk(&mut |pattern| found |= test(pattern));
         found
+    }
+
+    /// How many elements it stands for, if it is the `name @ ..` in a pattern of the array type `whole`.
+    pub fn rest_of(&self, whole: &Ty) -> Option<u64> {
+        match (&self.ty, whole) {
+            (Ty::Array(own, count), Ty::Array(element, _)) if own == element => Some(*count),
+            _ => None,
+        }
     }
 
     pub fn variables(&self) -> Vec<LocalId> {

@@ -29,7 +29,7 @@ fn interfaces(db: &dyn Db, root: SourceFile) -> FxHashMap<SmolStr, Interface> {
         let mut add = |name: SmolStr| {
             let interface = interfaces.entry(name).or_default();
             interface.hashes.push(hash);
-            interface.words.extend(tokens.words().filter(|word| word != item.name(db)).map(SmolStr::new));
+            interface.words.extend(tokens.words());
         };
         if item.kind(db) == ItemKind::Use {
             names::imports(db, item)
@@ -46,8 +46,9 @@ fn interfaces(db: &dyn Db, root: SourceFile) -> FxHashMap<SmolStr, Interface> {
 #[salsa::tracked(returns(copy))]
 pub fn fingerprint<'db>(db: &'db dyn Db, function: Item<'db>) -> Fingerprint {
     let (tokens, interfaces) = (tokens(db, function), interfaces(db, function.scope(db).outermost(db).file(db)));
+    let own = tokens.words();
     let (mut words, mut seen, mut hashes) =
-        (Vec::from_iter(tokens.words().chain([""])), FxHashSet::default(), Vec::<Fingerprint>::new());
+        (Vec::from_iter(own.iter().map(SmolStr::as_str).chain([""])), FxHashSet::default(), Vec::<Fingerprint>::new());
     while let Some(word) = words.pop() {
         if let Some(interface) = interfaces.get(word).filter(|_| seen.insert(word)) {
             hashes.extend(&interface.hashes);

@@ -149,9 +149,14 @@ impl<'db> Item<'db> {
 
     /// Where some of its tokens stand in its file.
     pub fn locate(self, db: &'db dyn Db, span: Span) -> lathe_base::Span {
+        let file = self.scope(db).file(db);
+        if span == Span::END_OF_FILE {
+            let last = file.text(db).char_indices().next_back().map_or(0, |(offset, _)| offset as u32);
+            return lathe_base::Span::new(file, last..last);
+        }
         let (ranges, offset) = (token_ranges(db, self), self.offset(db));
         let range = |index: u32| ranges.get(index as usize).or(ranges.last()).cloned().unwrap_or_default();
-        lathe_base::Span::new(self.scope(db).file(db), offset + range(span.first).start..offset + range(span.last).end)
+        lathe_base::Span::new(file, offset + range(span.first).start..offset + range(span.last).end)
     }
 
     /// The token at an offset in its file, or else the one that ends there.

@@ -17,7 +17,10 @@ pub const VALUE_BYTES: u64 = (1 << 31) - 1;
 pub const CONSTANT_SCALARS: u64 = 1 << 24;
 
 /// The steps that evaluating one constant may take.
-pub const EVALUATION_STEPS: u64 = 20_000_000;
+pub const EVALUATION_STEPS: u64 = 50_000_000;
+
+/// The calls and trips of loops in evaluating one constant, as in rustc.
+pub const EVALUATION_JUMPS: u64 = 2_000_000;
 
 /// Calls of `const fn` inside one another, as in rustc.
 pub const EVALUATION_DEPTH: usize = 128;
@@ -30,3 +33,12 @@ pub const MATCH_CASES: usize = 5_000_000;
 
 /// The alternatives of one pattern that bind variables.
 pub const BINDING_ALTERNATIVES: usize = 64;
+
+/// The links of one iterator chain.
+pub const CHAIN_LINKS: usize = 100;
+
+/// The points that the borrow checker may visit for one function, summed over its loans.
+pub const BORROW_STEPS: usize = 50_000_000;
+
+/// The names among which one is looked for that a misspelt name resembles.
+pub const SUGGESTIONS: usize = 300;

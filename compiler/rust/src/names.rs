@@ -42,12 +42,14 @@ impl Segment {
     /// The names in a `PATH` node.
     pub fn all_in(path: Node<'_>) -> Vec<Self> {
         let segment = |node: Node<'_>| {
-            let name = node.find(Kind::NAME_REF).unwrap_or(node);
+            // `<u8>::MAX` is `u8::MAX`.
+            let anchor = node.find(Kind::TYPE_ANCHOR).and_then(|anchor| anchor.child(0));
+            let name = node.find(Kind::NAME_REF).or(anchor).unwrap_or(node);
             Self { name: name.text().into(), span: name.span() }
         };
         let mut segments: Vec<_> = path.segments().into_iter().map(segment).collect();
         // Only a crate's name may follow a leading `::`.
-        if let Some(first) = segments.first_mut().filter(|first| first.span.first > path.span().first) {
+        if let Some(first) = segments.first_mut().filter(|_| path.text().starts_with("::")) {
             first.name = if matches!(&*first.name, "std" | "core") {
                 first.name.clone()
             } else {
@@ -258,7 +260,8 @@ impl<'db> Resolver<'db> {
     pub fn name(&mut self, scope: Scope<'db>, name: &SmolStr, namespace: Namespace) -> Option<Definition<'db>> {
         let db = self.db;
         let blocks = scope.ancestors(db).take_while(|scope| scope.kind(db) == ScopeKind::Block);
-        if let Some(found) = blocks.chain([scope.module(db)]).find_map(|scope| self.member(scope, name, namespace)) {
+        let is_keyword = matches!(name.as_str(), "crate" | "self" | "super");
+        if let Some(found) = blocks.chain([scope.module(db)]).filter(|_| !is_keyword).find_map(|scope| self.member(scope, name, namespace)) {
             return Some(found.definition);
         }
         Some(match (name.as_str(), namespace) {
@@ -391,11 +394,11 @@ impl<'db> Unresolved<'db> {
                 let types = types.into_iter().filter(|_| code != "E0425" || path.len() > 1);
                 (
                     "this scope".to_owned(),
-                    variables.iter().copied().chain(scopes.flat_map(names_in)).chain(types).collect(),
+                    variables.iter().copied().chain(types).chain(scopes.flat_map(names_in)).take(limits::SUGGESTIONS).collect(),
                 )
             }
             Self::Missing { inside: Some(Definition::Module(module)), .. } => {
-                (format!("`{}`", written(&path[..index])), names_in(*module).collect())
+                (format!("`{}`", written(&path[..index])), names_in(*module).take(limits::SUGGESTIONS).collect())
             }
             Self::Missing { .. } => (format!("`{}`", written(&path[..index])), Vec::new()),
         };
@@ -414,9 +417,7 @@ impl<'db> Unresolved<'db> {
 /// The name that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (limit, lower) = ((name.len().max(3) / 3).min(4), name.to_lowercase());
-    let near = known
-        .into_iter()
-        .filter(|known| *known != name && known.len().abs_diff(name.len()) <= limit && known.len() < 100);
+    let near = known.into_iter().take(limits::SUGGESTIONS).filter(|known| *known != name && known.len().abs_diff(name.len()) <= limit && known.len() < 100);
     let scored = near.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
     scored.filter(|&(distance, _)| distance <= limit && distance < name.len()).min().map(|(_, known)| known)
 }

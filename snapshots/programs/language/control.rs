@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+const ORIGIN: (i32, i32) = (0, 0);
 const SPACE: u8 = b' ';
 
 fn classify(byte: u8) -> i32 {
@@ -18,7 +19,7 @@ fn classify(byte: u8) -> i32 {
 
 fn quadrant(point: &(i32, i32), strict: bool) -> i32 {
     match (*point, strict) {
-        ((0, 0), _) => 0,
+        (ORIGIN, _) => 0,
         ((0, n) | (n, 0), true) => 100 + n,
         ((1.., 1..), _) => 1,
         ((..0, y), _) if y > 0 => 2,
@@ -114,6 +115,10 @@ fn main() {
     *target -= 100;
     [cells[0], _] = [7, 8];
     println!("{record:?} {x} {cells:?} {:?}", ((1, 2.0) < (1, f64::NAN), (1, 2) <= (1, 2), [1, 2][..] > [1][..]));
+    let [head, tail @ ..] = &mut record.1.1;
+    tail[1] += *head;
+    let ([front @ .., _], [_, _, none @ ..]) = (record.1.1, cells);
+    println!("{front:?} {none:?} {:?}", record.1);
     debug_assert!(cells[black_box(9)] == 0);
     assert!(x < 0 && y > 0, "never {}", 1 / black_box(0));
     assert!(

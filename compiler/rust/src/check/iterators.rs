@@ -2,8 +2,8 @@
 
 use crate::body::{Body, ExprId, ExprKind};
 use crate::builtin::{Adapter, Builtin, Source};
-use crate::syntax::Error;
-use crate::syntax::Span;
+use crate::limits;
+use crate::syntax::{Error, Span, over_limit};
 use crate::types::Ty;
 
 /// The traits of a chain. Each is an `Err` with the reason if the chain lacks it.
@@ -22,6 +22,9 @@ pub fn check(body: &Body) -> Vec<Error> {
                 let error = Error::error("E0277", format!("a range of `{item}` is not an iterator"));
                 errors.push(error.label(expr.span, "").hint("count with integers, and convert them"));
             }
+            (Builtin::Adapter(_), _) if errors.is_empty() && links(body, arguments) >= limits::CHAIN_LINKS => {
+                errors.push(over_limit(Span::token(site), "the length of this iterator chain", limits::CHAIN_LINKS));
+            }
             (Builtin::Adapter(Adapter::Rev), _) if let Err(reason) = abilities(body, arguments[0]).double_ended => {
                 let error = Error::error("E0277", "this chain cannot be reversed").label(Span::token(site), reason);
                 errors.push(error.hint("put `rev` earlier in the chain"));
@@ -30,6 +33,15 @@ pub fn check(body: &Body) -> Vec<Error> {
         }
     });
     errors
+}
+
+/// The number of sources and adapters in the arguments of an adapter.
+fn links(body: &Body, arguments: &[ExprId]) -> usize {
+    let in_argument = |&id: &ExprId| match (&body[id].kind, &body[id].ty) {
+        (ExprKind::Builtin { arguments, .. }, Ty::Iterator(_)) => 1 + links(body, arguments),
+        _ => 0,
+    };
+    arguments.iter().map(in_argument).sum()
 }
 
 fn abilities(body: &Body, id: ExprId) -> Abilities {

@@ -54,6 +54,7 @@ struct Interpreter<'a> {
     frame: usize,
     depth: usize,
     steps: u64,
+    jumps: u64,
     /// Whether overflow panics inside a `const fn`. In the constant itself it always does.
     overflow_checks: bool,
 }
@@ -77,18 +78,18 @@ fn scalar_count(ty: &Ty) -> u64 {
 
 impl<'a> Interpreter<'a> {
     fn new(body: &'a Body, callees: Callees<'a>, locals: usize) -> Self {
-        Self { body, callees, slots: vec![unit(); locals], frame: 0, depth: 0, steps: 0, overflow_checks: true }
+        Self { body, callees, slots: vec![unit(); locals], frame: 0, depth: 0, steps: 0, jumps: 0, overflow_checks: true }
     }
 
     fn spend(&mut self, steps: u64, span: Span) -> Flow<()> {
         self.steps += steps;
-        if self.steps <= limits::EVALUATION_STEPS {
-            return Ok(());
-        }
-        let error = over_limit(span, "the number of steps to evaluate this constant", limits::EVALUATION_STEPS);
-        Err(Stop::Fail(Some(
-            error.hint("look for a loop that does not end, or compute the value when the program runs").into(),
-        )))
+        let error = match (self.steps > limits::EVALUATION_STEPS, self.jumps >= limits::EVALUATION_JUMPS) {
+            (false, false) => return Ok(()),
+            (true, _) => over_limit(span, "the number of steps to evaluate this constant", limits::EVALUATION_STEPS),
+            _ => over_limit(span, "the number of calls and trips of loops in this constant", limits::EVALUATION_JUMPS),
+        };
+        let hint = "look for a loop that does not end, or compute the value when the program runs";
+        Err(Stop::Fail(Some(error.hint(hint).into())))
     }
 
     fn read(&self, place: &Place) -> Flow {
@@ -260,6 +261,7 @@ impl<'a> Interpreter<'a> {
                 Err(Stop::Continue(target)) if target == label => {}
                 outcome => drop(outcome?),
             }
+            self.jumps += 1;
         }
     }
 
@@ -296,7 +298,15 @@ impl<'a> Interpreter<'a> {
                 self.body.bounds(pattern).is_some_and(|(start, end)| (start..=end).contains(&value))
             }
             PatternKind::Parts(parts) => parts.iter().try_fold(true, |all, (index, part)| {
-                Ok(all && self.matches(part, self.part(place.clone(), *index as usize)?)?)
+                let place = match part.rest_of(&pattern.ty) {
+                    Some(_) if part.borrows_mutably() => {
+                        let error = unsupported(part.span, "such patterns in constants", "index the array");
+                        return Err(Stop::Fail(Some(error.into())));
+                    }
+                    Some(count) => Place::Fixed(Value::list(self.read(&place)?.parts()[*index as usize..][..count as usize].to_vec())),
+                    None => self.part(place.clone(), *index as usize)?,
+                };
+                Ok(all && self.matches(part, place)?)
             })?,
             PatternKind::Or(alternatives) => alternatives
                 .iter()
@@ -315,7 +325,7 @@ impl<'a> Interpreter<'a> {
         let (caller, frame) =
             (std::mem::replace(&mut self.body, callee), std::mem::replace(&mut self.frame, self.slots.len()));
         self.slots.resize(self.frame + callee.locals.len(), unit());
-        self.depth += 1;
+        (self.depth, self.jumps) = (self.depth + 1, self.jumps + 1);
         let bound = callee
             .parameters
             .iter()

@@ -4,7 +4,7 @@ use super::obligations::Obligation;
 use super::paths::{Callee, Named};
 use super::{Expect, Inference, plural};
 use crate::body::{ExprId, ExprKind};
-use crate::builtin::{Builtin, Number};
+use crate::builtin::{Builtin, Number, Slice};
 use crate::library::Function;
 use crate::syntax::{Error, Kind, Node, Span};
 use crate::types::{Float, Int, Mutability, Ty};
@@ -123,6 +123,10 @@ impl Inference<'_> {
             Callee::Number(method, ty) => {
                 let (parameters, result) = method.signature(&ty);
                 (Builtin::Number(method), parameters, result)
+            }
+            Callee::Vector(method) => {
+                let vector = Ty::reference(Mutability::Shared, Ty::Vec(self.fresh().into()));
+                (Builtin::Slice(method), vec![vector], if method == Slice::Len { self.usize() } else { Ty::Bool })
             }
             Callee::From(to) => return self.conversion(to, call),
             Callee::Library(function @ (Function::Min | Function::Max), ty) => {

@@ -31,6 +31,7 @@ impl Inference<'_> {
             self.evaluate_literals();
             self.fold_aggregates();
         }
+        self.body.exprs.shrink_to_fit();
         Inferred { body: self.body, errors: self.errors, is_sound }
     }
 

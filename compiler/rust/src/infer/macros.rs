@@ -19,7 +19,7 @@ struct Operand<'a> {
 
 impl Inference<'_> {
     pub(super) fn macro_call(&mut self, callee: Node<'_>, node: Node<'_>, expect: Expect<'_>) -> ExprId {
-        let (name, span) = (callee.text().trim_start_matches("std::"), node.span());
+        let (name, span) = (callee.text().trim_start_matches("::").trim_start_matches("std::"), node.span());
         let arguments: Vec<_> = node.find(Kind::ARG_LIST).into_iter().flat_map(Node::children).collect();
         match (name, &arguments[..]) {
             ("vec", &[list]) if list.kind() == Kind::ARRAY_EXPR => self.vector(list, expect, span),
@@ -190,6 +190,13 @@ impl Inference<'_> {
                 Ok(operand.value.clone())
             }
             (None, Argument::Name(name)) => {
+                let is_this = |&argument: &ExprId| {
+                    let ExprKind::Borrow { place, .. } = self.body[argument].kind else { return false };
+                    self.span(place) == span && matches!(self.body[place].kind, ExprKind::Local(local) if self.body[local].name == name)
+                };
+                if let Some(earlier) = format.arguments.iter().position(is_this) {
+                    return Ok(Ok(earlier));
+                }
                 let named = self.named(&[Segment { name: name.into(), span }], span);
                 let value = self.value_of(named, span);
                 Ok(Ok(self.add_argument(value, format)))

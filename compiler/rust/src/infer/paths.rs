@@ -6,12 +6,12 @@ use smol_str::SmolStr;
 
 use super::Inference;
 use crate::body::{ExprId, ExprKind, LocalId, Signature};
-use crate::builtin::{self, Number, TYPE_CONSTANTS};
+use crate::builtin::{self, Number, Slice, TYPE_CONSTANTS};
 use crate::eval::Value;
 use crate::items::Item;
 use crate::library::{self, Library};
 use crate::names::{self, Definition, Namespace, Resolver, Segment};
-use crate::queries;
+use crate::{limits, queries};
 use crate::syntax::split::ItemKind;
 use crate::syntax::{Error, Kind, Node, Span, unsupported};
 use crate::types::{Mutability, Ty};
@@ -24,6 +24,8 @@ pub enum Callee {
     Library(library::Function, Ty),
     Number(Number, Ty),
     From(Ty),
+    /// A method that is named through `Vec`.
+    Vector(Slice),
 }
 
 pub enum Named {
@@ -42,10 +44,10 @@ impl<'db> Inference<'db> {
             Err(unresolved) => unresolved,
         };
         let code = if namespace == Namespace::Values { "E0425" } else { "E0412" };
-        let variables: Vec<_> = self.declared.iter().map(|&local| self.body[local].name.as_str()).collect();
+        let variables: Vec<_> = self.declared.iter().rev().take(limits::SUGGESTIONS).map(|&local| self.body[local].name.as_str()).collect();
         let error = unresolved.error(self.db, self.scope, path, code, &variables);
         // One misspelt name is one fault, however often it is used.
-        if !self.errors.iter().any(|earlier| earlier.message == error.message) {
+        if !self.errors.iter().rev().take(limits::SUGGESTIONS).any(|earlier| earlier.message == error.message) {
             self.errors.push(error);
         }
         None
@@ -106,6 +108,9 @@ impl<'db> Inference<'db> {
                 return Named::Callee(Callee::Library(function, self.fresh()));
             }
             Some((Definition::Library(Library::Constant(ty, bits)), [])) => self.scalar(ty, bits, span),
+            Some((Definition::Library(Library::Vec), [method])) if matches!(&*method.name, "len" | "is_empty") => {
+                return Named::Callee(Callee::Vector(if method.name == "len" { Slice::Len } else { Slice::IsEmpty }));
+            }
             Some((Definition::Library(Library::Vec), _)) => self.fail(growing_vector(span)),
             Some((definition, rest)) => match (self.defined_type(&definition), rest) {
                 (Some(ty), [member]) => return self.associated(ty, member, span),

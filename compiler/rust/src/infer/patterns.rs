@@ -2,7 +2,8 @@
 
 use super::expressions::Range;
 use super::{Expect, Inference, plural};
-use crate::body::{ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
+use crate::eval::Value;
+use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
 use crate::library::Library;
 use crate::limits;
 use crate::names::{Definition, Namespace, Resolver, Segment};
@@ -16,6 +17,8 @@ struct Bindings {
     bound: Vec<LocalId>,
     /// Those of an earlier alternative, which a later one must bind too.
     shared: Vec<LocalId>,
+    /// The places where `name @ ..` may stand.
+    rests: Vec<Span>,
 }
 
 impl Inference<'_> {
@@ -79,7 +82,8 @@ impl Inference<'_> {
             (Kind::IDENT_PAT, _) if !looks_through => self.binding(node, &ty, mode, bindings),
             (Kind::TUPLE_PAT | Kind::SLICE_PAT, _) => {
                 let parts = self.parts(node, node.kind() == Kind::TUPLE_PAT, &ty);
-                let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
+                bindings.rests.extend(parts.last().filter(|_| node.kind() == Kind::SLICE_PAT).map(|(_, last, _)| last.span()));
+ let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
                 PatternKind::Parts(parts.into_iter().map(part).collect())
             }
             (Kind::REF_PAT, _) => {
@@ -102,8 +106,8 @@ impl Inference<'_> {
                 Err(error) => self.broken_pattern(error, node, bindings),
             },
             (Kind::LITERAL_PAT | Kind::PATH_PAT | Kind::IDENT_PAT, _) => {
-                let value = Some(self.pattern_value(node, &ty, false));
-                PatternKind::Range { start: value, end: value, is_inclusive: true }
+                let value = self.pattern_value(node, &ty, false);
+                self.equal_to(value)
             }
             (Kind::REST_PAT, _) => {
                 self.broken_pattern(syntax_error(span, "`..` can only stand in a tuple or array"), node, bindings)
@@ -177,7 +181,8 @@ impl Inference<'_> {
             );
         }
         bindings.bound.push(local);
-        let inner = node.after(T![@]).map(|inner| self.pattern(Some(inner), ty, mode, bindings, span).into());
+        let is_rest = |inner: &Node<'_>| inner.kind() == Kind::REST_PAT && bindings.rests.contains(&node.span());
+        let inner = node.after(T![@]).filter(|inner| !is_rest(inner)).map(|inner| self.pattern(Some(inner), ty, mode, bindings, span).into());
         PatternKind::Bind { local, by_reference, inner }
     }
 
@@ -208,6 +213,18 @@ impl Inference<'_> {
         PatternKind::Or(alternatives.into_iter().map(|(pattern, _)| pattern).collect())
     }
 
+    /// The pattern that only this value matches.
+    fn equal_to(&mut self, value: ExprId) -> PatternKind {
+        let Expr { kind: ExprKind::Constant(constant), ty: Ty::Tuple(fields), span } = self.body[value].clone() else {
+            return PatternKind::Range { start: Some(value), end: Some(value), is_inclusive: true };
+        };
+        let field = |(index, (part, ty)): (u64, (&Value, &Ty))| {
+            let part = self.add(ExprKind::Constant(part.clone()), ty.clone(), span);
+            (index, Pattern { kind: self.equal_to(part), ty: ty.clone(), span })
+        };
+        PatternKind::Parts((0..).zip(constant.parts().iter().zip(fields.iter())).map(field).collect())
+    }
+
     /// A literal or constant in a pattern.
     fn pattern_value(&mut self, node: Node<'_>, ty: &Ty, is_bound: bool) -> ExprId {
         let span = node.span();
@@ -230,7 +247,7 @@ impl Inference<'_> {
                     .label(span, "")
                     .hint("use a guard: `x if x < limit`"),
             );
-        } else if !(found.is_integer() || found == Ty::Bool && !is_bound) && self.body[value].kind != ExprKind::Error {
+        } else if !(found.is_integer() || !is_bound && is_discrete(&found)) && self.body[value].kind != ExprKind::Error {
             self.errors.push(unsupported(
                 span,
                 &format!("such patterns of type `{found}`"),
@@ -242,7 +259,8 @@ impl Inference<'_> {
 
     /// The parts of a tuple or array pattern other than `..`, each with its index and type.
     pub(super) fn parts<'a>(&mut self, node: Node<'a>, is_tuple: bool, ty: &Ty) -> Vec<(u64, Node<'a>, Ty)> {
-        let is_rest = |part: &Node<'_>| part.text() == "..";
+        let is_named_rest = |part: &Node<'_>| !is_tuple && part.after(T![@]).is_some_and(|inner| inner.text() == "..");
+        let is_rest = |part: &Node<'_>| part.text() == ".." || is_named_rest(part);
         let before = node.children().take_while(|part| !is_rest(part)).count();
         let has_rest = before < node.children().count();
         let written: Vec<_> =
@@ -259,8 +277,8 @@ impl Inference<'_> {
         };
         let skipped =
             count.and_then(|count| count.checked_sub(written.len() as u64)).filter(|&skipped| has_rest || skipped == 0);
-        let named_rest = written.iter().find(|part| part.after(T![@]).is_some_and(|inner| is_rest(&inner)));
-        if !is_tuple && (matches!(ty, Ty::Slice(_)) || named_rest.is_some()) {
+        
+        if !is_tuple && matches!(ty, Ty::Slice(_)) {
             self.errors.push(unsupported(node.span(), "patterns of slices", "test `len()`, and index"));
         } else if skipped.is_none() {
             let shape = if is_tuple {
@@ -277,8 +295,17 @@ impl Inference<'_> {
             let part_ty = skipped.and_then(|_| ty.element().or_else(|| ty.parts().get(index as usize)));
             (index, part, part_ty.cloned().unwrap_or(Ty::Error))
         };
-        written.into_iter().enumerate().map(part).collect()
+        let rest_ty = ty.element().zip(skipped).map_or(Ty::Error, |(element, count)| Ty::Array(element.clone().into(), count));
+        // An empty rest gets an index of its own.
+        let rest_index = if skipped == Some(0) { count.unwrap_or(0) } else { before as u64 };
+        let rest = node.child(before).filter(is_named_rest).map(|rest| (rest_index, rest, rest_ty));
+        written.into_iter().enumerate().map(part).chain(rest).collect()
     }
+}
+
+/// Whether it is made of integers, `bool`s and tuples.
+fn is_discrete(ty: &Ty) -> bool {
+    !ty.contains(&|part| !part.is_integer() && !matches!(part, Ty::Bool | Ty::Tuple(_)))
 }
 
 fn has_binding_alternatives(pattern: &Pattern) -> bool {

@@ -130,6 +130,10 @@ impl<'db> Inference<'db> {
 
     /// Evaluates the length of an array, which is a body of its own.
     pub(super) fn array_length(&mut self, node: Option<Node<'_>>) -> Option<u64> {
+        if node?.text() == "_" {
+            self.errors.push(unsupported(node?.span(), "inferred array lengths", "write the length"));
+            return None;
+        }
         let mut inner = Inference::new(self.db, self.item);
         inner.scope = self.scope;
         if node?.kind() != Kind::LITERAL {

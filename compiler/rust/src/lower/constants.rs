@@ -2,7 +2,7 @@
 
 use lathe_dialects::Arith;
 use lathe_dialects::mem::Constant;
-use lathe_ir::{Type, Value};
+use lathe_ir::{Builder, Type, Value};
 use smallvec::smallvec;
 
 use super::{Lowering, Values};
@@ -46,10 +46,14 @@ impl<'ir> Lowering<'_, 'ir> {
         [Constant::build(self.b, text.as_bytes(), 1).start(), self.b.size(text.len() as i64)]
     }
 
+    /// A table may be long and often used, so it is encoded once, at the start of the function.
     fn data(&self, element: &Ty, values: &[eval::Value]) -> Value<'ir> {
-        let mut bytes = vec![0; self.size_of(element) as usize * values.len()];
-        self.encode_all(element, values, &mut bytes);
-        Constant::build(self.b, &bytes, layout::alignment(element, self.pointer_bits())).start()
+        *self.tables.borrow_mut().entry((values.as_ptr(), element.clone())).or_insert_with(|| {
+            let mut bytes = vec![0; self.size_of(element) as usize * values.len()];
+            self.encode_all(element, values, &mut bytes);
+            let start = Builder::at_start(self.function.region(0).entry());
+            Constant::build(start, &bytes, layout::alignment(element, self.pointer_bits())).start()
+        })
     }
 
     fn encode_all(&self, element: &Ty, values: &[eval::Value], bytes: &mut [u8]) {

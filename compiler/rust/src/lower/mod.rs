@@ -27,6 +27,8 @@ mod slices;
 mod usage;
 mod variables;
 
+use std::cell::RefCell;
+
 use lathe_base::Options;
 use lathe_dialects::{Sign, func};
 use lathe_ir::{Builder, Ir, Module, Op, Type, Value};
@@ -39,6 +41,7 @@ use self::usage::Usage;
 use self::variables::Variables;
 use crate::attributes::Inline;
 use crate::body::{Body, Signature};
+use crate::eval;
 use crate::layout::{self, Scalar};
 use crate::syntax::Span;
 use crate::types::{Float, Int, Ty};
@@ -67,6 +70,8 @@ struct Lowering<'a, 'ir> {
     /// The element that each `&mut` made here points to, so that an access through it keeps its base and index.
     origins: FxHashMap<Value<'ir>, Address<'ir>>,
     declared: FxHashSet<String>,
+    /// The read-only data for the constant arrays of the body, by their address in it.
+    tables: RefCell<FxHashMap<(*const eval::Value, Ty), Value<'ir>>>,
     /// Where a result that holds an array goes.
     result: Option<Value<'ir>>,
 }
@@ -113,7 +118,8 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
             targets: Vec::new(),
             origins: FxHashMap::default(),
             declared: FxHashSet::from_iter([symbol.to_owned()]),
-            result: None,
+            tables: RefCell::default(),
+result: None,
         }
     }
 

@@ -3,6 +3,7 @@
 use lathe_dialects::{Arith, Predicate};
 use lathe_ir::Value;
 
+use super::memory::Address;
 use super::places::Place;
 use super::usage::{Access, pattern_access};
 use super::{Lowering, Values, known, sign_of};
@@ -70,7 +71,11 @@ impl<'ir> Lowering<'_, 'ir> {
             PatternKind::Deref(inner) => self.bind_with(inner, &self.target(ty, self.read(place, ty)), get),
             PatternKind::Parts(parts) => {
                 for (index, part) in parts.iter().filter(|(_, part)| part.binds()) {
-                    self.bind_with(part, &self.part(place, ty, *index), get);
+                    let place = match (self.part(place, ty, *index), part.rest_of(ty)) {
+                        (Place::Memory(first), Some(_)) => Place::Memory(Address::at(self.pointer(first, &ty.parts()[0]))),
+                        (place, _) => place,
+                    };
+                    self.bind_with(part, &place, get);
                 }
             }
             PatternKind::Any | PatternKind::Range { .. } | PatternKind::Or(_) => {}

@@ -40,7 +40,11 @@ pub fn value(token: Node<'_>, pointer_bits: u32) -> Result<Literal, Error> {
 /// The text of a string literal. The lexer has checked its escapes.
 pub fn string(expression: Node<'_>) -> Option<String> {
     let token = expression.find(Kind::STRING).filter(|_| expression.kind() == Kind::LITERAL)?;
-    let (contents, is_raw) = contents(token.text())?;
+    text_of(token.text())
+}
+
+pub fn text_of(token: &str) -> Option<String> {
+    let (contents, is_raw) = contents(token)?;
     if is_raw {
         return Some(contents.to_owned());
     }

@@ -24,6 +24,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// The last character of the item's file.
+    pub const END_OF_FILE: Self = Self { first: u32::MAX, last: u32::MAX };
+
     pub fn token(index: u32) -> Self {
         Self { first: index, last: index }
     }

@@ -62,7 +62,7 @@ pub fn split(text: &str) -> Vec<Piece<'_>> {
     if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
         scanner.skip_line();
     }
-    let (mut pieces, mut is_broken) = (Vec::new(), false);
+    let (mut pieces, mut is_broken) = (Vec::<Piece<'_>>::new(), false);
     while scanner.skip_trivia().is_some() {
         let start = scanner.at;
         // After one unmatched bracket every item is bounded first, or each might scan to the end of the file.
@@ -78,6 +78,15 @@ pub fn split(text: &str) -> Vec<Piece<'_>> {
             scanner.at = Scanner::end_by_lines(text, start);
             Piece { range: start..scanner.at, ..piece }
         }));
+        // After one `}` too many, the rest of a function looks like text between items.
+        if let [.., function, rest] = &mut pieces[..]
+            && function.kind.is_function()
+            && rest.kind == ItemKind::Other
+            && text[rest.range.clone()].matches('}').count() > text[rest.range.clone()].matches('{').count()
+        {
+            function.range.end = rest.range.end;
+            pieces.pop();
+        }
     }
     pieces
 }

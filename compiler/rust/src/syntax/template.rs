@@ -69,6 +69,16 @@ pub fn parse(template: &str) -> Result<Vec<Part<'_>>, String> {
     Ok(parts)
 }
 
+/// The names that a format string mentions.
+pub fn names(template: &str) -> impl Iterator<Item = &str> {
+    let counted = |count| if let Some(Count::Argument(argument)) = count { Some(argument) } else { None };
+    let arguments = parse(template).into_iter().flatten().flat_map(move |part| match part {
+        Part::Placeholder { argument, width, precision, .. } => [Some(argument), counted(width), counted(precision)],
+        Part::Text(_) => [None; 3],
+    });
+    arguments.filter_map(|argument| if let Some(Argument::Name(name)) = argument { Some(name) } else { None })
+}
+
 struct Parser<'a> {
     rest: &'a str,
     next_position: usize,

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use ra_ap_parser::{Edition, LexedStr};
+use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Error, Kind, Span, T, syntax_error};
+use super::{Error, Kind, Span, T, literal, syntax_error, template};
 
 pub const EDITION: Edition = Edition::Edition2024;
 
@@ -81,11 +82,17 @@ impl Tokens {
     }
 
     /// Every word that could name an item, those inside format strings included.
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        let named = (0..self.count()).filter(|&index| matches!(self.kind(index), Kind::IDENT | Kind::STRING));
-        let words =
-            named.flat_map(|index| self.text(Span::token(index)).split(|c: char| c.is_ascii_punctuation() && c != '_'));
-        words.filter(|word| !word.is_empty())
+    pub fn words(&self) -> Vec<SmolStr> {
+        let mut words = Vec::new();
+        for index in 0..self.count() {
+            let text = self.text(Span::token(index));
+            match self.kind(index) {
+                Kind::IDENT => words.push(text.into()),
+                Kind::STRING => words.extend(template::names(&literal::text_of(text).unwrap_or_default()).map(SmolStr::new)),
+                _ => {}
+            }
+        }
+        words
     }
 
     /// A function's tokens with an empty body.

@@ -123,6 +123,9 @@ impl<'a> Tree<'a> {
         if message.starts_with("expected `;`") {
             return Error::error("L0001", "expected `;`").label(Span::token(previous), "add `;` after this");
         }
+        if message == "expected an item" && next > 0 && self.tokens.kind(previous) == T![']'] {
+            return syntax_error(Span::token(previous), "expected an item after this attribute");
+        }
         syntax_error(Span::token(next), message)
     }
 }
@@ -227,7 +230,7 @@ fn parser_input(tokens: &Tokens) -> (Input, Vec<u32>, Option<Error>) {
             origins.push(index);
         }
     }
-    let unclosed = open.last().map(|&(opener, _)| syntax_error(Span::token(opener), "this bracket is never closed"));
+    let unclosed = open.last().map(|&(opener, _)| syntax_error(Span::END_OF_FILE, "a bracket is never closed").label(Span::token(opener), "this one"));
     (input, origins, error.or(unclosed))
 }
 

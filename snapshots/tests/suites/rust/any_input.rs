@@ -37,6 +37,8 @@ fn input_past_a_limit_is_refused() {
         (format!("type T0 = u8; {}", numbered(99, |n| format!("type T{} = (T{n}, T{n});", n + 1))), "limit"),
         ("static BIG: [u8; 1 << 40] = [0; 1 << 40];".to_owned(), "limit"),
         ("static BIG: [u8; 1 << 30] = [0; 1 << 30];".to_owned(), "limit"),
+        ("const A: u8 = loop {};".to_owned(), "limit"),
+        (value(nested("", "(0..1)", ".rev()", 200) + ".count()"), "limit"),
         ("const fn f() -> u8 { f() } const A: u8 = f();".to_owned(), "limit"),
         ("const A: u8 = B; const B: u8 = A;".to_owned(), "in terms of itself"),
         ("const A: [u8; A.len()] = [];".to_owned(), "in terms of itself"),

@@ -111,7 +111,7 @@ fn statement(rng: &mut Rng) -> String {
             "{{ let mut n = 0; for x in {text} {{ n += 1; if n == 2 {{ continue; }} print!(\"{{}} \", {number}); if n > 14 {{ break; }} }} n }}"
         ),
     };
-    format!("print!(\"{{}} \", {text:?}); let result = {result}; println!(\"= {{result}}\");")
+    format!("let result = {result}; println!(\"= {{result}} from {{}}\", {result:?});")
 }
 
 #[test]

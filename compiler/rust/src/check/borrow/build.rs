@@ -1,5 +1,6 @@
 //! Turns expressions and control flow into points.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::graph::{Action, Graph, Point, PointId, Region, RegionFacts, Var, Variable, Verb, region_count};
@@ -33,6 +34,8 @@ pub struct Builder<'a> {
     pub body: &'a Body,
     pub graph: Graph,
     pub errors: Vec<Error>,
+    /// The first error about borrowing each variable that is not `mut`.
+    pub needs_mut: FxHashMap<Var, usize>,
     /// Empty in code that is not reached.
     pub current: Ends,
     pub depth: usize,
@@ -50,7 +53,7 @@ pub fn graph_of(body: &Body) -> (Graph, Vec<Error>) {
         errors,
         current,
         depth: 1,
-        guarded: Vec::new(),
+        guarded: Vec::new(), needs_mut: FxHashMap::default(),
         targets: Vec::new(),
         outermost_loop: None,
     };
@@ -391,14 +394,25 @@ impl<'a> Builder<'a> {
         span: Span,
     ) -> Ends {
         let watched: Vec<_> = tested.iter().map(|part| self.borrow(part, Mutability::Shared, span).0).collect();
+        let bound = self.borrow_bound_places(pattern, place);
         let outer = self.guarded.len();
         self.guarded.extend(pattern.variables().into_iter().map(|local| local.0 as usize));
         self.bind(pattern, place);
         let (holds, fails) = self.condition(guard);
         self.guarded.truncate(outer);
         self.current = holds;
-        self.consume(watched, None, span);
+        self.consume(watched.into_iter().chain(bound), None, span);
         fails
+    }
+
+    /// Borrows what a pattern binds by value.
+    fn borrow_bound_places(&mut self, pattern: &'a Pattern, place: &Place<'a>) -> Vec<Var> {
+        match &pattern.kind {
+            PatternKind::Bind { by_reference: None, .. } => vec![self.borrow(place, Mutability::Shared, pattern.span).0],
+            PatternKind::Deref(inner) => self.borrow_bound_places(inner, &place.deref()),
+            PatternKind::Parts(parts) => parts.iter().flat_map(|part| self.borrow_bound_places(&part.1, &place.matched_by(part))).collect(),
+            _ => Vec::new(),
+        }
     }
 
     fn tested_places(&self, pattern: &'a Pattern, place: &Place<'a>, tested: &mut Vec<Place<'a>>) {
@@ -409,7 +423,7 @@ impl<'a> Builder<'a> {
             PatternKind::Bind { inner: Some(inner), .. } => self.tested_places(inner, place, tested),
             PatternKind::Deref(inner) => self.tested_places(inner, &place.deref(), tested),
             PatternKind::Parts(parts) => {
-                parts.iter().for_each(|(index, part)| self.tested_places(part, &place.part(*index), tested))
+                parts.iter().for_each(|part| self.tested_places(&part.1, &place.matched_by(part), tested))
             }
             PatternKind::Or(all) => all.iter().for_each(|alternative| self.tested_places(alternative, place, tested)),
             _ => {}

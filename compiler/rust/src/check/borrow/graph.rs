@@ -95,15 +95,19 @@ pub struct Path {
 pub enum Step {
     Deref,
     Field(u64),
-    /// The element that a pattern names.
-    Element(u64),
+    /// The elements `start..end`, which a pattern names.
+    Elements(u64, u64),
     AnyElement,
 }
 
 impl Path {
     /// Whether one may be a part of the other, or lead to it.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let may_agree = |(a, b): (&Step, &Step)| a == b || *a == Step::AnyElement || *b == Step::AnyElement;
+        let may_agree = |pair| match pair {
+            (&Step::Elements(a, b), &Step::Elements(c, d)) => a < d && c < b,
+            (&Step::AnyElement, _) | (_, &Step::AnyElement) => true,
+            (a, b) => a == b,
+        };
         self.var == other.var && self.steps.iter().zip(&other.steps).all(may_agree)
     }
 
@@ -126,7 +130,7 @@ impl Path {
         let written = self.steps.iter().fold(name.to_owned(), |base, step| match step {
             Step::Deref => format!("*{base}"),
             Step::Field(index) => format!("{}.{index}", base.trim_start_matches('*')),
-            Step::Element(_) | Step::AnyElement => format!("{}[_]", base.trim_start_matches('*')),
+            Step::Elements(..) | Step::AnyElement => format!("{}[_]", base.trim_start_matches('*')),
         });
         format!("`{written}`")
     }

@@ -2,7 +2,8 @@
 
 use super::graph::{Action, Graph, Loan, Marks, Path, Point, PointId, Region, Var, Verb, region_count};
 use crate::body::Body;
-use crate::syntax::{Error, Span};
+use crate::limits;
+use crate::syntax::{Error, Span, over_limit};
 use crate::types::{Mutability, Ty};
 
 struct Checker<'a> {
@@ -14,16 +15,21 @@ struct Checker<'a> {
     /// Where the loan that is being checked is live.
     live: Marks,
     visited: Marks,
+    steps: usize,
 }
 
 pub fn check(body: &Body, graph: &Graph) -> Vec<Error> {
     let points = || Marks::new(graph.points.len());
     let (liveness, regions) = (vec![None; graph.variables.len()], Marks::new(graph.regions.len()));
-    let mut checker = Checker { body, graph, liveness, regions, live: points(), visited: points() };
+    let mut checker = Checker { body, graph, liveness, regions, live: points(), visited: points(), steps: 0 };
     let mut errors = checker.check_parameters();
     for (id, point) in graph.points.iter().enumerate() {
         if let Some(Action { path, verb: Verb::Borrow(loan) }) = &point.action {
             errors.extend(checker.check_loan(id, path, *loan));
+        }
+        if checker.steps > limits::BORROW_STEPS {
+            let error = over_limit(point.span, "the work to check the borrows of this function", limits::BORROW_STEPS);
+            return vec![error.hint("split the function")];
         }
     }
     errors
@@ -81,7 +87,8 @@ impl Checker<'_> {
             }
             live
         });
-        points.iter().for_each(|&id| _ = self.live.insert(id));
+        self.steps += 1 + points.len();
+ points.iter().for_each(|&id| _ = self.live.insert(id));
     }
 
     /// The first conflict with the loan that is made at `start`.
@@ -92,6 +99,7 @@ impl Checker<'_> {
         reached.iter().filter(|_| !is_forever).for_each(|&(region, _)| self.mark_live(graph.regions[region].owner));
         let mut first: Option<PointId> = None;
         self.visited.explore_until(graph, start, |id, point| {
+            self.steps += 1;
             if !is_forever && !self.live.contains(id) {
                 return false;
             }

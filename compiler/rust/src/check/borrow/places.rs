@@ -1,5 +1,6 @@
 //! Places, what may be done to them, and patterns.
 
+use lathe_base::Label;
 use smallvec::SmallVec;
 
 use super::build::{Builder, Held};
@@ -41,13 +42,21 @@ impl<'a> Place<'a> {
         next
     }
 
-    pub fn part(&self, index: u64) -> Self {
+    /// What one of the parts of a pattern matches.
+    pub fn matched_by(&self, (index, part): &'a (u64, Pattern)) -> Self {
+        match part.rest_of(self.ty) {
+            Some(count) => self.step(Step::Elements(*index, index + count), &part.ty, self.regions),
+            None => self.part(*index),
+        }
+    }
+
+    fn part(&self, index: u64) -> Self {
         match self.ty {
             Ty::Tuple(fields) => {
                 let before: usize = fields[..index as usize].iter().map(region_count).sum();
                 self.step(Step::Field(index), &fields[index as usize], self.regions + before)
             }
-            _ => self.step(Step::Element(index), &self.ty.parts()[0], self.regions),
+            _ => self.step(Step::Elements(index, index + 1), &self.ty.parts()[0], self.regions),
         }
     }
 }
@@ -267,7 +276,7 @@ impl<'a> Builder<'a> {
                 self.initialise(*local, value, pattern.span);
             }
             PatternKind::Deref(inner) => self.bind(inner, &place.deref()),
-            PatternKind::Parts(parts) => parts.iter().for_each(|(index, part)| self.bind(part, &place.part(*index))),
+            PatternKind::Parts(parts) => parts.iter().for_each(|part| self.bind(&part.1, &place.matched_by(part))),
             PatternKind::Any | PatternKind::Range { .. } | PatternKind::Or(_) => {}
         }
     }
