@@ -23,9 +23,11 @@ fn main() {
         }
         measure(Command::new("rustc").args(["--edition=2024", "-O"]).arg(source).arg("-o").arg(&programs[0]));
         measure(Command::new(&lathe).args(["build", "--no-cache"]).arg(source).arg("-o").arg(&programs[1]));
-        let [expected, found] = programs.each_ref().map(|program| Command::new(program).output().expect("it starts").stdout);
+        let [expected, found] =
+            programs.each_ref().map(|program| Command::new(program).output().expect("it starts").stdout);
         assert!(expected == found, "{name} prints something else under Lathe");
-        let [rustc, ours] = programs.each_ref().map(|program| best_of(RUNS, |_| measure(&mut Command::new(program)).cpu));
+        let [rustc, ours] =
+            programs.each_ref().map(|program| best_of(RUNS, |_| measure(&mut Command::new(program)).cpu));
         ratios.push(rustc.div_duration_f64(ours));
         println!("{name:<18} {:>9} {:>9} {:>9.2}", rustc.as_millis(), ours.as_millis(), rustc.div_duration_f64(ours));
     }

@@ -261,7 +261,11 @@ impl<'db> Resolver<'db> {
         let db = self.db;
         let blocks = scope.ancestors(db).take_while(|scope| scope.kind(db) == ScopeKind::Block);
         let is_keyword = matches!(name.as_str(), "crate" | "self" | "super");
-        if let Some(found) = blocks.chain([scope.module(db)]).filter(|_| !is_keyword).find_map(|scope| self.member(scope, name, namespace)) {
+        if let Some(found) = blocks
+            .chain([scope.module(db)])
+            .filter(|_| !is_keyword)
+            .find_map(|scope| self.member(scope, name, namespace))
+        {
             return Some(found.definition);
         }
         Some(match (name.as_str(), namespace) {
@@ -394,7 +398,13 @@ impl<'db> Unresolved<'db> {
                 let types = types.into_iter().filter(|_| code != "E0425" || path.len() > 1);
                 (
                     "this scope".to_owned(),
-                    variables.iter().copied().chain(types).chain(scopes.flat_map(names_in)).take(limits::SUGGESTIONS).collect(),
+                    variables
+                        .iter()
+                        .copied()
+                        .chain(types)
+                        .chain(scopes.flat_map(names_in))
+                        .take(limits::SUGGESTIONS)
+                        .collect(),
                 )
             }
             Self::Missing { inside: Some(Definition::Module(module)), .. } => {
@@ -417,7 +427,10 @@ impl<'db> Unresolved<'db> {
 /// The name that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (limit, lower) = ((name.len().max(3) / 3).min(4), name.to_lowercase());
-    let near = known.into_iter().take(limits::SUGGESTIONS).filter(|known| *known != name && known.len().abs_diff(name.len()) <= limit && known.len() < 100);
+    let near = known
+        .into_iter()
+        .take(limits::SUGGESTIONS)
+        .filter(|known| *known != name && known.len().abs_diff(name.len()) <= limit && known.len() < 100);
     let scored = near.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
     scored.filter(|&(distance, _)| distance <= limit && distance < name.len()).min().map(|(_, known)| known)
 }

@@ -78,7 +78,16 @@ fn scalar_count(ty: &Ty) -> u64 {
 
 impl<'a> Interpreter<'a> {
     fn new(body: &'a Body, callees: Callees<'a>, locals: usize) -> Self {
-        Self { body, callees, slots: vec![unit(); locals], frame: 0, depth: 0, steps: 0, jumps: 0, overflow_checks: true }
+        Self {
+            body,
+            callees,
+            slots: vec![unit(); locals],
+            frame: 0,
+            depth: 0,
+            steps: 0,
+            jumps: 0,
+            overflow_checks: true,
+        }
     }
 
     fn spend(&mut self, steps: u64, span: Span) -> Flow<()> {
@@ -303,7 +312,9 @@ impl<'a> Interpreter<'a> {
                         let error = unsupported(part.span, "such patterns in constants", "index the array");
                         return Err(Stop::Fail(Some(error.into())));
                     }
-                    Some(count) => Place::Fixed(Value::list(self.read(&place)?.parts()[*index as usize..][..count as usize].to_vec())),
+                    Some(count) => Place::Fixed(Value::list(
+                        self.read(&place)?.parts()[*index as usize..][..count as usize].to_vec(),
+                    )),
                     None => self.part(place.clone(), *index as usize)?,
                 };
                 Ok(all && self.matches(part, place)?)

@@ -192,7 +192,8 @@ impl Inference<'_> {
             (None, Argument::Name(name)) => {
                 let is_this = |&argument: &ExprId| {
                     let ExprKind::Borrow { place, .. } = self.body[argument].kind else { return false };
-                    self.span(place) == span && matches!(self.body[place].kind, ExprKind::Local(local) if self.body[local].name == name)
+                    self.span(place) == span
+                        && matches!(self.body[place].kind, ExprKind::Local(local) if self.body[local].name == name)
                 };
                 if let Some(earlier) = format.arguments.iter().position(is_this) {
                     return Ok(Ok(earlier));

@@ -11,10 +11,10 @@ use crate::eval::Value;
 use crate::items::Item;
 use crate::library::{self, Library};
 use crate::names::{self, Definition, Namespace, Resolver, Segment};
-use crate::{limits, queries};
 use crate::syntax::split::ItemKind;
 use crate::syntax::{Error, Kind, Node, Span, unsupported};
 use crate::types::{Mutability, Ty};
+use crate::{limits, queries};
 
 /// Something that can be called by its path.
 #[derive(Clone)]
@@ -44,7 +44,8 @@ impl<'db> Inference<'db> {
             Err(unresolved) => unresolved,
         };
         let code = if namespace == Namespace::Values { "E0425" } else { "E0412" };
-        let variables: Vec<_> = self.declared.iter().rev().take(limits::SUGGESTIONS).map(|&local| self.body[local].name.as_str()).collect();
+        let variables: Vec<_> =
+            self.declared.iter().rev().take(limits::SUGGESTIONS).map(|&local| self.body[local].name.as_str()).collect();
         let error = unresolved.error(self.db, self.scope, path, code, &variables);
         // One misspelt name is one fault, however often it is used.
         if !self.errors.iter().rev().take(limits::SUGGESTIONS).any(|earlier| earlier.message == error.message) {

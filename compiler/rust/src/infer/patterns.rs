@@ -2,8 +2,8 @@
 
 use super::expressions::Range;
 use super::{Expect, Inference, plural};
-use crate::eval::Value;
 use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
+use crate::eval::Value;
 use crate::library::Library;
 use crate::limits;
 use crate::names::{Definition, Namespace, Resolver, Segment};
@@ -82,8 +82,10 @@ impl Inference<'_> {
             (Kind::IDENT_PAT, _) if !looks_through => self.binding(node, &ty, mode, bindings),
             (Kind::TUPLE_PAT | Kind::SLICE_PAT, _) => {
                 let parts = self.parts(node, node.kind() == Kind::TUPLE_PAT, &ty);
-                bindings.rests.extend(parts.last().filter(|_| node.kind() == Kind::SLICE_PAT).map(|(_, last, _)| last.span()));
- let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
+                bindings
+                    .rests
+                    .extend(parts.last().filter(|_| node.kind() == Kind::SLICE_PAT).map(|(_, last, _)| last.span()));
+                let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
                 PatternKind::Parts(parts.into_iter().map(part).collect())
             }
             (Kind::REF_PAT, _) => {
@@ -182,7 +184,10 @@ impl Inference<'_> {
         }
         bindings.bound.push(local);
         let is_rest = |inner: &Node<'_>| inner.kind() == Kind::REST_PAT && bindings.rests.contains(&node.span());
-        let inner = node.after(T![@]).filter(|inner| !is_rest(inner)).map(|inner| self.pattern(Some(inner), ty, mode, bindings, span).into());
+        let inner = node
+            .after(T![@])
+            .filter(|inner| !is_rest(inner))
+            .map(|inner| self.pattern(Some(inner), ty, mode, bindings, span).into());
         PatternKind::Bind { local, by_reference, inner }
     }
 
@@ -247,7 +252,8 @@ impl Inference<'_> {
                     .label(span, "")
                     .hint("use a guard: `x if x < limit`"),
             );
-        } else if !(found.is_integer() || !is_bound && is_discrete(&found)) && self.body[value].kind != ExprKind::Error {
+        } else if !(found.is_integer() || !is_bound && is_discrete(&found)) && self.body[value].kind != ExprKind::Error
+        {
             self.errors.push(unsupported(
                 span,
                 &format!("such patterns of type `{found}`"),
@@ -277,7 +283,7 @@ impl Inference<'_> {
         };
         let skipped =
             count.and_then(|count| count.checked_sub(written.len() as u64)).filter(|&skipped| has_rest || skipped == 0);
-        
+
         if !is_tuple && matches!(ty, Ty::Slice(_)) {
             self.errors.push(unsupported(node.span(), "patterns of slices", "test `len()`, and index"));
         } else if skipped.is_none() {
@@ -295,7 +301,8 @@ impl Inference<'_> {
             let part_ty = skipped.and_then(|_| ty.element().or_else(|| ty.parts().get(index as usize)));
             (index, part, part_ty.cloned().unwrap_or(Ty::Error))
         };
-        let rest_ty = ty.element().zip(skipped).map_or(Ty::Error, |(element, count)| Ty::Array(element.clone().into(), count));
+        let rest_ty =
+            ty.element().zip(skipped).map_or(Ty::Error, |(element, count)| Ty::Array(element.clone().into(), count));
         // An empty rest gets an index of its own.
         let rest_index = if skipped == Some(0) { count.unwrap_or(0) } else { before as u64 };
         let rest = node.child(before).filter(is_named_rest).map(|rest| (rest_index, rest, rest_ty));

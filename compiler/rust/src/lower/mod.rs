@@ -119,7 +119,7 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
             origins: FxHashMap::default(),
             declared: FxHashSet::from_iter([symbol.to_owned()]),
             tables: RefCell::default(),
-result: None,
+            result: None,
         }
     }
 

@@ -72,7 +72,9 @@ impl<'ir> Lowering<'_, 'ir> {
             PatternKind::Parts(parts) => {
                 for (index, part) in parts.iter().filter(|(_, part)| part.binds()) {
                     let place = match (self.part(place, ty, *index), part.rest_of(ty)) {
-                        (Place::Memory(first), Some(_)) => Place::Memory(Address::at(self.pointer(first, &ty.parts()[0]))),
+                        (Place::Memory(first), Some(_)) => {
+                            Place::Memory(Address::at(self.pointer(first, &ty.parts()[0])))
+                        }
                         (place, _) => place,
                     };
                     self.bind_with(part, &place, get);

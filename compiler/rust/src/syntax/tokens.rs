@@ -88,7 +88,9 @@ impl Tokens {
             let text = self.text(Span::token(index));
             match self.kind(index) {
                 Kind::IDENT => words.push(text.into()),
-                Kind::STRING => words.extend(template::names(&literal::text_of(text).unwrap_or_default()).map(SmolStr::new)),
+                Kind::STRING => {
+                    words.extend(template::names(&literal::text_of(text).unwrap_or_default()).map(SmolStr::new))
+                }
                 _ => {}
             }
         }

@@ -230,7 +230,9 @@ fn parser_input(tokens: &Tokens) -> (Input, Vec<u32>, Option<Error>) {
             origins.push(index);
         }
     }
-    let unclosed = open.last().map(|&(opener, _)| syntax_error(Span::END_OF_FILE, "a bracket is never closed").label(Span::token(opener), "this one"));
+    let unclosed = open.last().map(|&(opener, _)| {
+        syntax_error(Span::END_OF_FILE, "a bracket is never closed").label(Span::token(opener), "this one")
+    });
     (input, origins, error.or(unclosed))
 }
 

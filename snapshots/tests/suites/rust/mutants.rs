@@ -31,7 +31,8 @@ fn is_balanced(line: &str) -> bool {
 fn mutate(rng: &mut Rng, program: &str) -> String {
     if rng.u8(..5) == 0 {
         let mut lines: Vec<_> = program.lines().collect();
-        let statements: Vec<_> = (0..lines.len()).filter(|&at| lines[at].ends_with(';') && is_balanced(lines[at])).collect();
+        let statements: Vec<_> =
+            (0..lines.len()).filter(|&at| lines[at].ends_with(';') && is_balanced(lines[at])).collect();
         let at = statements[rng.usize(..statements.len())];
         let (line, to) =
             (if rng.bool() { lines.remove(at) } else { lines[at] }, (at + rng.usize(..9)).saturating_sub(4));
@@ -95,7 +96,8 @@ fn lathe_and_rustc_agree_on_mutants() {
         assert!(verdicts.iter().any(Vec::is_empty) && !verdicts.iter().all(Vec::is_empty));
         for ((file, text), expected) in mutants.iter().zip(verdicts) {
             let found = lathe_complaints(file);
-            let is_outside = found.iter().any(|it| it.text.contains("Lathe's subset") || it.text.contains("over the limit"));
+            let is_outside =
+                found.iter().any(|it| it.text.contains("Lathe's subset") || it.text.contains("over the limit"));
             let agrees = match expected.first() {
                 Some(first) => found.iter().any(|it| it.line == first.line),
                 None => found.is_empty(),

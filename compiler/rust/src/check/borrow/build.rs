@@ -53,7 +53,8 @@ pub fn graph_of(body: &Body) -> (Graph, Vec<Error>) {
         errors,
         current,
         depth: 1,
-        guarded: Vec::new(), needs_mut: FxHashMap::default(),
+        guarded: Vec::new(),
+        needs_mut: FxHashMap::default(),
         targets: Vec::new(),
         outermost_loop: None,
     };
@@ -408,9 +409,13 @@ impl<'a> Builder<'a> {
     /// Borrows what a pattern binds by value.
     fn borrow_bound_places(&mut self, pattern: &'a Pattern, place: &Place<'a>) -> Vec<Var> {
         match &pattern.kind {
-            PatternKind::Bind { by_reference: None, .. } => vec![self.borrow(place, Mutability::Shared, pattern.span).0],
+            PatternKind::Bind { by_reference: None, .. } => {
+                vec![self.borrow(place, Mutability::Shared, pattern.span).0]
+            }
             PatternKind::Deref(inner) => self.borrow_bound_places(inner, &place.deref()),
-            PatternKind::Parts(parts) => parts.iter().flat_map(|part| self.borrow_bound_places(&part.1, &place.matched_by(part))).collect(),
+            PatternKind::Parts(parts) => {
+                parts.iter().flat_map(|part| self.borrow_bound_places(&part.1, &place.matched_by(part))).collect()
+            }
             _ => Vec::new(),
         }
     }

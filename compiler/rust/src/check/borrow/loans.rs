@@ -88,7 +88,7 @@ impl Checker<'_> {
             live
         });
         self.steps += 1 + points.len();
- points.iter().for_each(|&id| _ = self.live.insert(id));
+        points.iter().for_each(|&id| _ = self.live.insert(id));
     }
 
     /// The first conflict with the loan that is made at `start`.

@@ -184,9 +184,18 @@ impl<'a> Builder<'a> {
                 error("which is behind a `&` reference").hint("use `&mut`, or `iter_mut` for the items of a loop")
             }
             _ if self.guarded.contains(&place.path.var) => error("which a guard can only read"),
-            Some(local) if !local.is_mutable && !place.path.leaves_after(0) => error("which is not declared `mut`")
-                .label(local.span, "declared here")
-                .hint(format!("write `mut {}`", local.name)),
+            Some(local) if !local.is_mutable && !place.path.leaves_after(0) => {
+                // As in rustc, several borrows of one variable are one error, at its declaration.
+                if code == "E0596" && place.path.steps.is_empty() && !self.current.is_empty() {
+                    let first = *self.needs_mut.entry(place.path.var).or_insert(self.errors.len());
+                    if let Some(earlier) = self.errors.get_mut(first) {
+                        earlier.labels.sort_by_key(|label| label.span != local.span);
+                        return earlier.labels.push(Label { span, message: String::new() });
+                    }
+                }
+                let error = error("which is not declared `mut`").label(local.span, "declared here");
+                error.hint(format!("write `mut {}`", local.name))
+            }
             _ => return,
         };
         self.fail(error);
