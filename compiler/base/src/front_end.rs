@@ -62,9 +62,14 @@ pub trait FrontEnd: Send + Sync {
         function.symbol(db).to_owned()
     }
 
-    /// The functions that an object or library offers. Each `symbol` must [`resolve`](Self::resolve) to a function
-    /// with the C ABI.
-    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export>;
+    /// The functions that an object or library offers. Each symbol must [`resolve`](Self::resolve) to a function
+    /// with the C ABI. *Cheap.*
+    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<String>;
+
+    /// The type of an exported function, unless that has parts which a header cannot describe.
+    fn c_signature(&self, _db: &dyn Db, _function: Function<'_>) -> Option<Signature> {
+        None
+    }
 
     /// The file that makes `file` a part of its program, if there is one. An editor opens any file, not only a root.
     fn including_file(&self, _db: &dyn Db, _file: SourceFile) -> Option<SourceFile> {
@@ -97,7 +102,7 @@ pub trait FrontEnd: Send + Sync {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Export {
     pub symbol: String,
-    /// Its type, unless that has parts which a header cannot describe.
+    /// Its [type](FrontEnd::c_signature).
     pub signature: Option<Signature>,
 }
 

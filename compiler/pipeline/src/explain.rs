@@ -96,7 +96,7 @@ impl Program {
     pub(crate) fn functions_with_code(self, db: &Database) -> Vec<Function<'_>> {
         let (language, mut functions) = (self.language(db), self.functions(db));
         in_parallel(db, &functions, |db, function| lowered(db, function).is_ok());
-        let exported: FxHashSet<_> = language.exports(db, self.root()).into_iter().map(|it| it.symbol).collect();
+        let exported: FxHashSet<_> = language.exports(db, self.root()).into_iter().collect();
         let called: FxHashSet<_> = functions.iter().flat_map(|&function| called_out_of_line(db, function)).collect();
         let absorbed: FxHashSet<_> = functions.iter().flat_map(|&function| inlined(db, function)).copied().collect();
         functions.retain(|it| {

@@ -8,7 +8,7 @@
 //! LLVM inlines across the whole module, so that is the unit of work and of the disk cache. A function stays as LLVM has
 //! it unless it comes back from MLIR valid, and with fewer checks in its loops or more loops that are counted.
 
-use lathe_base::{Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, SourceFile, Span};
+use lathe_base::{Db, Diagnostic, Fingerprint, FrontEnd, Function, SourceFile, Span};
 use lathe_codegen::{Existing, FileKind, Unreadable};
 use lathe_ir::{Module, Place};
 use lathe_passes::{Fate, PassContext, Remark, Stage};
@@ -54,7 +54,7 @@ impl FrontEnd for LlvmIr {
         Span::new(function.root(db), 0..0)
     }
 
-    fn exports(&self, _: &dyn Db, _: SourceFile) -> Vec<Export> {
+    fn exports(&self, _: &dyn Db, _: SourceFile) -> Vec<String> {
         Vec::new()
     }
 }

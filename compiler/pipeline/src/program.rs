@@ -79,7 +79,12 @@ impl Program {
     /// The functions that a library offers.
     pub fn exports(self, db: &Database) -> Result<Vec<Export>, Failure> {
         self.check(db)?;
-        Ok(front_end(db, self.root).exports(db, self.root))
+        let language = self.language(db);
+        let describe = |symbol: String| {
+            let signature = language.resolve(db, self.root, &symbol).and_then(|it| language.c_signature(db, it));
+            Export { symbol, signature }
+        };
+        Ok(language.exports(db, self.root).into_iter().map(describe).collect())
     }
 
     /// The program after `stage`, as one MLIR module that Lathe can read back. The runtime is only declared.
@@ -167,8 +172,8 @@ impl Program {
     /// Checks the program, and names its roots.
     fn root_symbols(self, db: &Database, roots: Roots) -> Result<Vec<String>, Failure> {
         self.check(db)?;
-        let exports = if roots == Roots::Main { Vec::new() } else { front_end(db, self.root).exports(db, self.root) };
-        let mut symbols: Vec<_> = exports.into_iter().map(|export| export.symbol).collect();
+        let mut symbols =
+            if roots == Roots::Main { Vec::new() } else { front_end(db, self.root).exports(db, self.root) };
         if roots != Roots::Exports && resolve(db, self.root, MAIN).is_some() {
             symbols.push(MAIN.to_owned());
         }
@@ -226,6 +231,7 @@ fn prepare<'db>(
     query: Compile,
 ) {
     let mut batch: Vec<_> = functions.iter().copied().filter(|&function| prepared.insert(function)).collect();
+    in_parallel(db, &batch, |db, function| lowered(db, function).is_ok());
     let mut expanded = 0;
     while expanded < batch.len() {
         let wave = batch[expanded..].to_vec();

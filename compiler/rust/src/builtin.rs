@@ -66,7 +66,7 @@ pub enum Slice {
     IsEmpty,
     Swap,
     Fill,
-    CopyFromSlice,
+    CopyFrom,
     SplitAt,
     Reverse,
 }

@@ -1,6 +1,6 @@
 //! The language as the rest of the compiler sees it.
 
-use lathe_base::{Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Meaning, SourceFile, Span, Symbol};
+use lathe_base::{Db, Diagnostic, Fingerprint, FrontEnd, Function, Meaning, Signature, SourceFile, Span, Symbol};
 use lathe_ir::{Context, Module};
 use rustc_hash::FxHashSet;
 
@@ -96,11 +96,11 @@ impl FrontEnd for Rust {
         editor::meaning(db, root, at)
     }
 
-    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
-        let export = |&item: &Item<'_>| Export {
-            symbol: item.name(db).to_string(),
-            signature: entries::c_signature(queries::signature(db, item)),
-        };
-        symbols::exported(db, root).iter().map(export).collect()
+    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<String> {
+        symbols::exported(db, root).iter().map(|item| item.name(db).to_string()).collect()
+    }
+
+    fn c_signature(&self, db: &dyn Db, function: Function<'_>) -> Option<Signature> {
+        entries::c_signature(queries::signature(db, function_item(db, function)?))
     }
 }

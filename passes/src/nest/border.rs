@@ -57,7 +57,7 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
         }
     }
     let limits = Limits::new(&mut prover, id, &test);
-    (!outcomes.is_empty() && !(limits.starts.is_empty() && limits.ends.is_empty())).matched()?;
+    (!outcomes.is_empty() && limits.starts.len() + limits.ends.len() > 0).matched()?;
     for border in Cuts::emit(&mut prover, counted, &limits).apply(counted) {
         mark_fallback(border);
         mark_tuned(border);

@@ -17,8 +17,8 @@ pub use library::library_function;
 use std::sync::LazyLock;
 
 use lathe_base::{
-    CType, Completion, Db, Diagnostic, Export, Fingerprint, FrontEnd, Function, Meaning, Parameter, Scalar, SourceFile,
-    Span, Symbol,
+    CType, Completion, Db, Diagnostic, Fingerprint, FrontEnd, Function, Meaning, Parameter, Scalar, Signature,
+    SourceFile, Span, Symbol,
 };
 use lathe_ir::{Context, Message, Module, Severity, Type};
 use lathe_passes::upstream::C_PREFIX;
@@ -27,6 +27,7 @@ use rustc_hash::FxHashSet;
 use editor::Cursor;
 use entry::{has_twin, wrapped, wrapper};
 use item::{FIRST_LINE, ItemId, TooDeep, interface, module_text, source, token_at, word_starts};
+use lexer::Lexer;
 use split::{Entry, Outline};
 
 /// The key of the item that stands for the `module` ops.
@@ -101,14 +102,26 @@ impl FrontEnd for Mlir {
         name_of(function.symbol(db)).to_owned()
     }
 
-    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Export> {
-        let functions = self.functions(db, root).into_iter().filter(|function| name_of(function.symbol(db)) != "main");
-        let twin = |function| {
-            let item = item_of(db, function);
-            has_twin(db, item).then(|| Function::new(db, root, format!("{C_PREFIX}{}", function.symbol(db))))
+    fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<String> {
+        let mut symbols = Vec::new();
+        for &function in functions(db, root).iter().filter(|function| name_of(function.symbol(db)) != "main") {
+            let (symbol, item) = (function.symbol(db), item_of(db, function));
+            symbols.extend(is_public(db, item).then(|| symbol.to_owned()));
+            symbols.extend(has_twin(db, item).then(|| format!("{C_PREFIX}{symbol}")));
+        }
+        symbols
+    }
+
+    fn c_signature(&self, db: &dyn Db, function: Function<'_>) -> Option<Signature> {
+        let module = self.lower(db, function, &db.context())?;
+        let (inputs, results) = module.lookup(function.symbol(db))?.attr("function_type")?.as_type()?.signature()?;
+        let parameter = |(index, ty)| Some(Parameter { name: format!("arg{index}"), ty: CType::Scalar(scalar(ty)?) });
+        let result = match results[..] {
+            [] => None,
+            [result] => Some(scalar(result)?),
+            _ => return None,
         };
-        let with_twins = functions.flat_map(|function| [Some(function), twin(function)]).flatten();
-        with_twins.filter_map(|function| export(db, function).clone()).collect()
+        Some(Signature { parameters: inputs.into_iter().enumerate().map(parameter).collect::<Option<_>>()?, result })
     }
 
     fn symbols<'db>(&self, db: &'db dyn Db, _: SourceFile, file: SourceFile) -> Vec<Symbol<'db>> {
@@ -263,27 +276,17 @@ fn within(file: SourceFile, entry: &Entry, range: &std::ops::Range<u32>) -> Span
     Span::new(file, entry.range.start + range.start..entry.range.start + range.end)
 }
 
-/// A public function. Its parameters are described only if C has all their types.
-#[salsa::tracked(returns(ref))]
-fn export<'db>(db: &'db dyn Db, function: Function<'db>) -> Option<Export> {
-    let module = Mlir.lower(db, function, &db.context())?;
-    let op = module.lookup(function.symbol(db))?;
-    let is_hidden =
-        op.attr("sym_visibility").and_then(|it| it.as_str()).is_some_and(|visibility| visibility != "public")
-            || op
-                .attr("linkage")
-                .is_some_and(|linkage| ["internal", "private"].iter().any(|it| linkage.to_string().contains(it)));
-    let described = || {
-        let (inputs, results) =
-            op.attr("function_type")?.as_type()?.signature().filter(|(_, results)| results.len() <= 1)?;
-        let parameter = |(index, ty)| Some(Parameter { name: format!("arg{index}"), ty: CType::Scalar(scalar(ty)?) });
-        let result = results.first().map_or(Some(None), |&ty| scalar(ty).map(Some))?;
-        Some(lathe_base::Signature {
-            parameters: inputs.into_iter().enumerate().map(parameter).collect::<Option<_>>()?,
-            result,
-        })
-    };
-    (!is_hidden).then(|| Export { symbol: function.symbol(db).to_owned(), signature: described() })
+/// Whether nothing in a function's head hides it, in either of MLIR's forms.
+#[salsa::tracked(returns(copy))]
+fn is_public<'db>(db: &'db dyn Db, item: ItemId<'db>) -> bool {
+    let mut recent = [""; 2];
+    let head = Lexer::new(source(db, item).as_deref().unwrap_or_default()).map(|token| token.text).enumerate();
+    !head.take_while(|&(_, token)| !token.starts_with(['@', '^'])).any(|(index, token)| {
+        let key = recent[0];
+        recent = [recent[1], token];
+        let is_in_place = index == 1 || matches!(key, "sym_visibility" | "#llvm.linkage");
+        is_in_place && matches!(token.trim_matches('"'), "private" | "nested" | "internal")
+    })
 }
 
 fn scalar(ty: Type<'_>) -> Option<Scalar> {

@@ -17,7 +17,7 @@ const SLICE_METHODS: &[(&str, Builtin, Mutability)] = &[
     ("is_empty", Builtin::Slice(Slice::IsEmpty), Shared),
     ("swap", Builtin::Slice(Slice::Swap), Mutable),
     ("fill", Builtin::Slice(Slice::Fill), Mutable),
-    ("copy_from_slice", Builtin::Slice(Slice::CopyFromSlice), Mutable),
+    ("copy_from_slice", Builtin::Slice(Slice::CopyFrom), Mutable),
     ("split_at", Builtin::Slice(Slice::SplitAt), Shared),
     ("split_at_mut", Builtin::Slice(Slice::SplitAt), Mutable),
     ("reverse", Builtin::Slice(Slice::Reverse), Mutable),
@@ -97,7 +97,7 @@ impl Inference<'_> {
             Builtin::Slice(Slice::IsEmpty) => (vec![], Ty::Bool),
             Builtin::Slice(Slice::Swap) => (vec![usize; 2], unit),
             Builtin::Slice(Slice::Fill) => (vec![element.clone()], unit),
-            Builtin::Slice(Slice::CopyFromSlice) => (vec![slice(Shared)], unit),
+            Builtin::Slice(Slice::CopyFrom) => (vec![slice(Shared)], unit),
             Builtin::Slice(Slice::SplitAt) => (vec![usize], Ty::Tuple([slice(mutability), slice(mutability)].into())),
             Builtin::Slice(Slice::Reverse) => (vec![], unit),
             Builtin::Source(Source::Elements) => {
@@ -107,7 +107,7 @@ impl Inference<'_> {
             _ => (vec![], Ty::Vec(element.clone().into())),
         };
         match function {
-            Builtin::Slice(Slice::CopyFromSlice) => self.last.push((call.name, Obligation::Copy(element.clone()))),
+            Builtin::Slice(Slice::CopyFrom) => self.last.push((call.name, Obligation::Copy(element.clone()))),
             Builtin::Slice(Slice::Fill) | Builtin::Clone => {
                 self.last.push((call.name, Obligation::Clone(element.clone())))
             }

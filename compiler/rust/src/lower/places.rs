@@ -62,7 +62,7 @@ impl<'ir> Lowering<'_, 'ir> {
     }
 
     pub(super) fn check_index(&self, index: Value<'ir>, len: Value<'ir>, site: u32) {
-        if !known(index).zip(known(len)).is_some_and(|(index, len)| index < len) {
+        if known(index).zip(known(len)).is_none_or(|(index, len)| index >= len) {
             Bounds::build(self.b, index, len, &self.site(site));
         }
     }

@@ -34,7 +34,7 @@ impl<'ir> Lowering<'_, 'ir> {
                 self.fill(slice, element, &arguments[1], site);
                 self.drop_value(element, &arguments[1]);
             }
-            Slice::CopyFromSlice => {
+            Slice::CopyFrom => {
                 let source = self.elements(ty, &arguments[1]);
                 let message = "copy_from_slice: source slice length ({}) does not match destination slice length ({})";
                 let is_as_long = b.compare(Predicate::Eq, source.len, slice.len);

@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
                     flow(behind(regions[1]), behind(first), target, Some(*span));
                 }
                 (Builtin::Slice(Slice::Fill), [slice]) => flow(regions[1], behind(first), slice, Some(*span)),
-                (Builtin::Slice(Slice::CopyFromSlice), [slice]) => {
+                (Builtin::Slice(Slice::CopyFrom), [slice]) => {
                     flow(behind(regions[1]), behind(first), slice, Some(*span))
                 }
                 (Builtin::Slice(Slice::SplitAt), _) => {
