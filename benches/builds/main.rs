@@ -243,13 +243,12 @@ impl Bench {
         save("many.mlir", &generate::mlir(10 * FUNCTIONS));
         compare("opt: start, on one function", "one.mlir", 20, "", &[], 2.0);
         compare("opt: parse and print 10,000 functions", "many.mlir", 3, "", &[], 1.0);
-        compare(
-            "opt: lower 10,000 functions, with the same passes",
-            "many.mlir",
-            3,
-            &LOWERING.join(","),
-            &LOWERING,
-            1.0,
-        );
+        // Upstream's lowering of `cf.assert` takes time that is quadratic in the number of functions.
+        let own = "raise-upstream,lower-to-llvm";
+        compare("opt: lower 10,000 functions", "many.mlir", 1, own, &LOWERING, 1.0);
+        let text = generate::mlir(10 * FUNCTIONS);
+        save("plain.mlir", &text.split_inclusive('\n').filter(|line| !line.contains("cf.assert")).collect::<String>());
+        compare("opt: the same without asserts", "plain.mlir", 3, own, &LOWERING, 1.0);
+        compare("opt: that with upstream's passes in both", "plain.mlir", 3, &LOWERING.join(","), &LOWERING, 1.0);
     }
 }

@@ -31,7 +31,7 @@ impl Outcome {
         let message = |text: &str| text.split("\nnote: ").next().unwrap_or_default().trim_end_matches('\n').to_owned();
         Self {
             code: run.code,
-            stdout: String::from_utf8_lossy(&run.stdout).into_owned(),
+            stdout: without_addresses(&String::from_utf8_lossy(&run.stdout)),
             stderr: stderr.to_owned(),
             panic: panic.map(|(_, text)| message(text)),
             place: panic.map(|(place, _)| place.to_owned()).filter(|place| !place.contains("library/")),
@@ -74,6 +74,14 @@ impl Outcome {
             line.map(|(index, (wanted, got))| format!("\n  line {}: expected {wanted:?}, got {got:?}", index + 1));
         Err(format!("{}\n  expected {:?}\n  got      {:?}", line.unwrap_or_default(), summary(expected), summary(self)))
     }
+}
+
+/// `printMemref*` prints an address, which differs from run to run.
+fn without_addresses(text: &str) -> String {
+    const LABEL: &str = "base@ = 0x";
+    let pieces = text.split(LABEL).enumerate();
+    let pieces = pieces.map(|(at, piece)| piece.trim_start_matches(|digit: char| at > 0 && digit.is_ascii_hexdigit()));
+    pieces.collect::<Vec<_>>().join(LABEL)
 }
 
 /// The start of a command that has rustc compile `file` as the kernel language defines it.

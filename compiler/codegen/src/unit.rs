@@ -77,6 +77,9 @@ impl<'c> Unit<'c> {
     /// Runs the pass list of the unit's effort, and then does what the target needs for the code to be right.
     pub fn optimize(&mut self) -> Result<(), String> {
         let Backend { machine, target, facts } = &*self.backend;
+        if self.module.functions().any(|function| function.name().starts_with("llvm.matrix.")) {
+            machine.run_passes(&mut self.module, "function(lower-matrix-intrinsics)")?;
+        }
         if let Some(passes) = self.effort.passes(*facts) {
             machine.run_passes(&mut self.module, &passes)?;
         }

@@ -8,6 +8,7 @@ use lathe_ir::{Context, Message, Module, PrintOptions, Severity};
 use lathe_passes::{PassContext, Stage};
 
 use crate::cli::OptArgs;
+use crate::console::Console;
 use crate::error::{Context as _, Error, Result};
 use crate::expectations;
 use crate::output::{self, Mode};
@@ -166,7 +167,12 @@ impl Job<'_> {
         let remarks = context.remarks.iter().filter(|_| self.arguments.remarks);
         let comments: String =
             remarks.map(|remark| format!("// {}\n", remark.to_string().replace('\n', " "))).collect();
-        Ok((comments + &self.print(&module), messages))
+        let printed = comments + &self.print(&module);
+        // The process is about to end, which frees a large module much faster.
+        if matches!(self.reporter.console, Console::Process) && !self.arguments.split_input_file {
+            std::mem::forget(module);
+        }
+        Ok((printed, messages))
     }
 
     fn dump(&self, when: &str, pass: &str, module: &Module) {

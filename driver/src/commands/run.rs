@@ -45,7 +45,15 @@ pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Resul
         Console::Process => Err(become_program(toolchain, folder, arguments)?),
         console => {
             let mut command = toolchain.command(&folder.path().join(PROGRAM));
-            let finished = command.args(&arguments.arguments).stdin(Stdio::null()).output();
+            command.args(&arguments.arguments).stdin(Stdio::null());
+            // A child that another thread is starting holds the new file open for writing until it has started.
+            let is_busy = |error: &std::io::Error| error.kind() == std::io::ErrorKind::ExecutableFileBusy;
+            let finished = loop {
+                match command.output() {
+                    Err(error) if is_busy(&error) => std::thread::yield_now(),
+                    finished => break finished,
+                }
+            };
             let finished = finished.map_err(|error| toolchain.start_error(&error))?;
             console.out(finished.stdout).cannot("keep the program's output")?;
             console.err(finished.stderr);

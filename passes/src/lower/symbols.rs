@@ -47,7 +47,8 @@ impl<'ir> Symbols<'ir> {
         operands: &[Value<'ir>],
         results: &[Type<'ir>],
     ) -> [Op<'ir>; 2] {
-        let declare = || func::declare(Builder::at_end(self.body), name, &types_of(operands), results);
+        // Upstream's lowering of each call searches the module from its start.
+        let declare = || func::declare(Builder::at_start(self.body), name, &types_of(operands), results);
         [func::call(b, name, operands, results), *self.known.entry(name.to_owned()).or_insert_with(declare)]
     }
 

@@ -40,6 +40,11 @@ pub fn lower_to_llvm(module: &mut Module, context: &mut PassContext) -> Result<(
         region.blocks().into_iter().filter_map(Block::last).for_each(annotate_branch);
     }
 
+    // A function whose body is in another module keeps the linkage of that body, which no declaration may have.
+    let is_defined_elsewhere = |op: &Op| op.attr("llvm.linkage").is_some_and(|it| !it.to_string().contains("extern"));
+    let declarations = body.ops().into_iter().filter(|&op| !func::is_definition(op));
+    declarations.filter(is_defined_elsewhere).for_each(|op| op.remove_attr("llvm.linkage"));
+
     let dialects: Vec<_> = CONVERTIBLE.iter().filter(|it| module.ir().context().knows(it.1)).map(|it| it.0).collect();
     module.run_upstream(&format!("convert-to-llvm{{filter-dialects={}}}", dialects.join(",")))?;
     settle_annotations(module.op());

@@ -154,11 +154,7 @@ impl<'ir> Strided<'ir> {
 
     /// The number of elements.
     pub fn count(&self, b: Builder<'ir>) -> Value<'ir> {
-        self.sizes
-            .iter()
-            .copied()
-            .reduce(|count, size| exact(b, BinaryOp::Mul, count, size))
-            .unwrap_or_else(|| b.size(1))
+        self.sizes.iter().copied().reduce(|count, size| b.mul(count, size)).unwrap_or_else(|| b.size(1))
     }
 
     /// The parts of the memref as an unranked one.

@@ -2,10 +2,11 @@
 
 use lathe_dialects::check::site_of;
 use lathe_dialects::interfaces::{Condition, constant_int};
-use lathe_dialects::loops::{For, Yield};
+use lathe_dialects::loops::{For, While, Yield};
 use lathe_dialects::mem::{Alloc, CopyElements, Free, Load, Offset, Stack, Store, element_stride};
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, NewOp, Op, Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::descriptor::{self, FIRST_SIZE, Strided, part_types};
 use super::memrefs::Memrefs;
@@ -19,7 +20,9 @@ impl<'ir> Memrefs<'ir> {
         Some(match op.name() {
             "memref.load" => {
                 let source = self.ranked(operands[0])?;
-                vec![Load::element(b, source.aligned, source.position(b, &operands[1..]), op.result(0).ty())]
+                let extent = is_dense(operands[0]).then(|| source.count(b));
+                let at = source.position(b, &operands[1..]);
+                vec![Load::build(b, source.aligned, at, extent.as_slice(), op.result(0).ty()).value()]
             }
             "memref.store" => {
                 let target = self.ranked(operands[1])?;
@@ -118,7 +121,6 @@ impl<'ir> Memrefs<'ir> {
     }
 
     fn copy(&self, b: Builder<'ir>, source: Value<'ir>, target: Value<'ir>) -> Option<()> {
-        let is_dense = |memref: Value| memref.ty().layout().is_some_and(|layout| layout.is_row_major);
         let (from, to, element) = (self.ranked(source)?, self.ranked(target)?, element_type(source.ty()));
         if is_dense(source) && is_dense(target) {
             CopyElements::build(b, to.aligned, from.aligned, from.count(b), element_stride(element));
@@ -134,6 +136,10 @@ impl<'ir> Memrefs<'ir> {
         Store::build(b, value, to.aligned, to.position(b, &indices));
         Some(())
     }
+}
+
+fn is_dense(memref: Value) -> bool {
+    memref.ty().layout().is_some_and(|layout| layout.is_row_major)
 }
 
 fn element_type(memref: Type<'_>) -> Type<'_> {
@@ -192,8 +198,7 @@ fn allocate<'ir>(b: Builder<'ir>, op: Op<'ir>) -> Option<Strided<'ir>> {
                 ..memref
             });
         }
-        // A slot ends with the body of a structured loop, but outlives a trip through a cycle of branches.
-        Some(bytes) if align <= FRAME_ALIGNMENT && !may_be_in_a_cycle(op) => Stack::build(b, bytes, align).start(),
+        Some(bytes) if align <= FRAME_ALIGNMENT && !outlives_a_trip(op) => Stack::build(b, bytes, align).start(),
         _ => alloca(b, count, element, align),
     };
     Some(Strided { aligned: memref.allocated, ..memref })
@@ -212,9 +217,19 @@ fn checked_count<'ir>(b: Builder<'ir>, sizes: &[Value<'ir>]) -> Value<'ir> {
     sizes.iter().copied().reduce(multiply).unwrap_or_else(|| b.size(1))
 }
 
-fn may_be_in_a_cycle(op: Op) -> bool {
-    std::iter::once(op)
-        .chain(op.ancestors())
-        .filter(|op| op.parent().is_some())
-        .any(|op| !op.block().predecessors().is_empty())
+/// Whether the memref that `op` makes may be in use when `op` runs again. The body of an `scf.for` ends its life, but
+/// other cycles do not.
+fn outlives_a_trip(op: Op) -> bool {
+    let mut around = std::iter::once(op).chain(op.ancestors()).filter(|op| op.parent().is_some());
+    let (mut seen, mut users) = (FxHashSet::default(), op.result(0).users());
+    if around.any(|op| op.is::<While>() || !op.block().predecessors().is_empty()) {
+        while let Some(user) = users.pop() {
+            if user.is_terminator() {
+                return true;
+            } else if seen.insert(user) {
+                users.extend(user.results().into_iter().filter(|it| it.ty().is_memref()).flat_map(Value::users));
+            }
+        }
+    }
+    false
 }

@@ -95,6 +95,27 @@ module @outer attributes {test.note = "nested"} {
     return %total : index
   }
 
+  // Each trip has a cell of its own, and reads that of the trip before.
+  func.func @fibonacci(%limit: index) -> index {
+    %c1 = arith.constant 1 : index
+    %first = memref.alloca() : memref<index>
+    memref.store %c1, %first[] : memref<index>
+    %last:2 = scf.while (%older = %first, %newer = %first) : (memref<index>, memref<index>) -> (memref<index>, memref<index>) {
+      %cell = memref.alloca() : memref<index>
+      %x = memref.load %older[] : memref<index>
+      %y = memref.load %newer[] : memref<index>
+      %sum = arith.addi %x, %y : index
+      memref.store %sum, %cell[] : memref<index>
+      %goes_on = arith.cmpi ult, %sum, %limit : index
+      scf.condition(%goes_on) %newer, %cell : memref<index>, memref<index>
+    } do {
+    ^body(%older: memref<index>, %newer: memref<index>):
+      scf.yield %older, %newer : memref<index>, memref<index>
+    }
+    %below = memref.load %last#0[] : memref<index>
+    return %below : index
+  }
+
   func.func @entry() {
     %c0 = arith.constant 0 : index
     %c1 = arith.constant 1 : index
@@ -152,6 +173,8 @@ module @outer attributes {test.note = "nested"} {
     }
     %total = call @with_branches(%scoped) : (index) -> index
     call @show(%total) : (index) -> ()
+    %fibonacci = call @fibonacci(%total) : (index) -> index
+    call @show(%fibonacci) : (index) -> ()
     return
   }
 }

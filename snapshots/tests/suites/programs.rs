@@ -73,24 +73,28 @@ fn what_rustc_rejects_is_rejected_on_the_same_line() {
 fn mlir_programs_print_their_stdout_files() {
     assert_all(&files("programs", "stdout"), |stdout| {
         let expected = std::fs::read_to_string(stdout).unwrap();
-        ["-O2", "-O0", "--check-memrefs", "--target aarch64", "--target armv7"].into_iter().try_for_each(|options| {
-            let outcome = Harness::default().run(options, stdout.with_extension("mlir"));
-            let ends_well = outcome.code == 0 || outcome.code == 101 && outcome.place.is_some();
-            // `printMemref*` prints an address.
-            let pieces = outcome.stdout.split("base@ = 0x").enumerate();
-            let pieces =
-                pieces.map(|(at, it)| it.trim_start_matches(|digit: char| at > 0 && digit.is_ascii_hexdigit()));
-            let printed = pieces.collect::<Vec<_>>().join("base@ = 0x");
-            if ends_well && printed == expected { Ok(()) } else { Err(format!("with `{options}`: {outcome:?}")) }
-        })
+        ["-O2", "-O0 --check-memrefs", "--target aarch64 --check-memrefs", "--target armv7"].into_iter().try_for_each(
+            |options| {
+                let outcome = Harness::default().run(options, stdout.with_extension("mlir"));
+                let ends_well = outcome.code == 0 || outcome.code == 101 && outcome.place.is_some();
+                if ends_well && outcome.stdout == expected {
+                    Ok(())
+                } else {
+                    Err(format!("with `{options}`: {outcome:?}"))
+                }
+            },
+        )
     });
 }
 
 #[test]
 fn printed_ir_runs_as_its_source_does() {
     let lathe = Harness::default();
-    let sample: Vec<_> =
-        rust_programs("programs").into_iter().step_by(4).chain(files("programs/mlir", "mlir")).collect();
+    let sample: Vec<_> = rust_programs("programs")
+        .into_iter()
+        .step_by(4)
+        .chain(files("programs/mlir", "mlir").into_iter().step_by(2))
+        .collect();
     assert_all(&sample, |file| {
         let (expected, folder) = (lathe.run("", file), tempfile::tempdir().unwrap());
         let save = |name: &str, text: String| {

@@ -67,7 +67,10 @@ impl FrontEnd for Mlir {
                 .label(Span::new(root, earlier.name.clone()), "first defined here")
                 .hint("rename or remove one of the two")
         });
-        let others = outline.entries.iter().filter(|entry| !entry.is_definition).map(|entry| entry.key.as_str());
+        // A transform script is for other tools, and verifies only within its own module.
+        let is_script = |entry: &Entry| root.text(db)[entry.range.start as usize..].starts_with("transform.");
+        let others = outline.entries.iter().filter(|entry| !entry.is_definition && !is_script(entry));
+        let others = others.map(|entry| entry.key.as_str());
         duplicates.chain(others.chain([SKELETON]).flat_map(|key| diagnostics(db, ItemId::new(db, root, key)))).collect()
     }
 
