@@ -28,6 +28,9 @@ struct Counter {
 }
 
 pub fn generate(dice: &mut Dice) -> Nest {
+    if dice.chance(50) {
+        return super::idioms::generate(dice);
+    }
     let element = dice.pick(&["f32", "f64", "f64", "i32", "u8", "i16", "u64"]);
     let style =
         dice.pick(&[Style::Reduction, Style::Reduction, Style::Stencil, Style::InPlace, Style::InPlace, Style::Mixed]);
@@ -55,17 +58,22 @@ pub fn generate(dice: &mut Dice) -> Nest {
         writer.close("}");
     }
     let body = writer.text;
-    Nest { element, scalar: "i32", body, inputs: (0..5).map(|at| input(dice, depth, at < 2)).collect() }
+    Nest { element, scalar: "i32", body, inputs: inputs(dice, depth) }
+}
+
+/// Sizes for a nest of this depth: one that is small, and some around the widths of vectors and tiles.
+pub fn inputs(dice: &mut Dice, depth: usize) -> Vec<Input> {
+    (0..5).map(|at| input(dice, depth, at == 0)).collect()
 }
 
 fn input(dice: &mut Dice, depth: usize, is_small: bool) -> Input {
-    let most = if is_small { 6 } else { [300, 80, 36, 18][depth - 1] };
+    let most = if is_small { [40, 10, 6, 6][depth - 1] } else { [300, 80, 36, 18][depth - 1] };
     let size = |dice: &mut Dice| match dice.below(4) {
         0 => dice.pick(&[4, 8, 16, 32, 64]).min(most) + dice.below(3) - 1,
         1 => most - dice.below(4),
         _ => dice.below(most + 1),
     } as u64;
-    let sizes = [size(dice), size(dice), if dice.chance(50) { 1 + dice.below(4) as u64 } else { size(dice) }];
+    let sizes = [size(dice), size(dice), if dice.chance(50) { 1 + dice.below(8) as u64 } else { size(dice) }];
     let side = 2 * sizes.iter().max().unwrap().max(&8) + 2;
     let len = if depth == 1 { 8 * side } else { side * side };
     Input { len, side: if depth == 1 { side.min(40) } else { side }, sizes, scalars: [3, 0, 1], is_small }

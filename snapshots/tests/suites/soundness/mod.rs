@@ -9,6 +9,7 @@
 mod cfgs;
 mod counters;
 mod dense_nests;
+mod idioms;
 mod nests;
 mod runner;
 mod wild_nests;

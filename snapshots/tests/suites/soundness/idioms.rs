@@ -1,0 +1,145 @@
+//! The nests that transforms look for, each in many variants. Some variants have the dependence that forbids the transform.
+//!
+//! In a template, `«x¦y»` is one of `x` and `y`, and `E` is the element type. `A[i;j;w]` is row `i` and column `j` of the
+//! output, which is `w` wide if it is flat, and `B[i;j;w]` is the same of the input.
+
+use super::Dice;
+use super::dense_nests::inputs;
+use super::nests::Nest;
+
+/// Each with the depth of its nest, and the element types that suit it.
+const IDIOMS: &[(usize, &[&str], &str)] = &[
+    (
+        1,
+        ANY,
+        "for i in («0¦0¦1¦s»..n)«¦¦.rev()» {\n«a[i + s] = a[i]¦a[i] = a[i + s]¦a[i + m] = a[i + s]¦a[i + 1] = a[i]¦a[i] = a[i + 1]»;\n}",
+    ),
+    (
+        1,
+        ANY,
+        "for i in (s..n)«¦.rev()» {\nlet new = «a[i - s]¦a[i - 1]¦a[i + s]¦a[i + m]» + «b[i]¦b[0]¦x as E»;\n«a[i] = new;¦if new > a[i] { a[i] = new; }»\n}",
+    ),
+    (
+        1,
+        ANY,
+        "for i in 0..n {\na[i + «0¦1¦2¦3¦4¦7¦8¦15¦16¦17¦31¦32»] = a[i + «0¦0¦1¦4¦16»] «+¦*¦-» b[«i¦2 * i¦n - i¦3 * i + 1»];\n}",
+    ),
+    (
+        1,
+        ANY,
+        "let mut last = b[0];\nfor i in 0..n {\nlet this = b[i + 1];\na[i] = this - last«¦ + a[i + 1]»;\nlast = «this¦this¦a[i]»;\n}\nacc = bits_E(last);",
+    ),
+    (
+        1,
+        ANY,
+        "for i in «0¦s»..«n¦n + m¦b.len()» {\n«¦¦c[i] = b[i];»\nif «b[i] == b[m]¦b[i] > b[m] + b[s]¦a[i] == a[m] && i > s¦b[i + s] == c[m]» { «acc = i as u64; break;¦return i as u64;» }\n«¦a[i] = b[i];¦a[i + 1] = b[i] + b[i];»\n}",
+    ),
+    (
+        1,
+        &["u8"],
+        "for i in 0..n {\nlet (p, q) = (b[i] as i32, «b[i + 1]¦c[i]¦b[3 * i + 2]» as i32);\n\
+         let v = p * «1¦2¦64¦77¦127¦128¦129¦257» «+¦-» q * «1¦2¦64¦65¦128¦129¦150» «+¦-» «0¦1¦127¦128¦255»;\n\
+         a[i] = «(v >> 8)¦(v.abs() >> 7).min(255)¦(v / 9).clamp(0, 255)¦(v % 251)¦(v.max(q) >> 3)¦(if v < 0 { p } else { v >> 9 })» as u8;\n}",
+    ),
+    (
+        1,
+        ANY,
+        "for i in 0..n {\na[i] = b[«(i + 1) % n¦(i + s) % n¦(i + n - 1) % n¦i.saturating_sub(s)¦(i + 2).min(n - 1)¦(i + m) % 17»] + «b[i]¦a[i]¦a[(i + 1) % n]»;\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nlet mut sum = «0 as E¦a[i]»;\nfor j in 0..s {\nsum += b[«i * s + j¦i * s + j¦i + j¦j * n + i»]«¦ * c[j]¦ * a[j]»;\n}\na[«i¦i¦i + 1»] = sum;\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in «0..m¦0..m¦0..m¦0..i¦i..m¦0..n - i» {\na[«i¦i¦j»] += «B[i;j;m]¦B[j;i;n]¦b[i + j]» * «c[j]¦c[i]¦a[j]¦b[j]»;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for j in 1..m {\nfor i in (1..n)«¦¦.rev()» {\nA[i;j;(m + 2)] = «B[i;j;m]¦A[i - 1;j;(m + 2)]¦A[i - 1;j + 1;(m + 2)]¦A[i + 1;j - 1;(m + 2)]¦A[i - 1;j - 1;(m + 2)]» + B[i;j;m];\n}\n}",
+    ),
+    (
+        2,
+        FLOATS,
+        "for i in 0..n {\nlet mut sum = 0 as E;\nfor j in «0..m¦0..m¦0..i¦i..m¦(0..m).rev()» {\n\
+         sum += «B[i;j;m]¦b[i + j]¦a[j]» * «((j + 1) as E / 3.0).sqrt()¦(1.0 / (c[j] + 2.0).sqrt())¦(a[j] / 7.0).abs().sqrt()¦((i + j) as E).sqrt()»;\n}\na[i] = sum;\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in 0..m {\nlet from = «j * s / (m + 1)¦j * 7 / (s + 1)¦j * j % (s + 2)»;\nA[i;j;m] = B[i;from;m] + B[i;from + 1;m];\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 1..n {\nfor j in (1..m)«¦¦¦.rev()» {\nlet (p, q) = (A[i - 1;j «+ 0¦+ 0¦+ 1¦+ 2¦- 1»;(m + «0¦2¦2¦2»)], A[i;j - 1;(m + 2)]);\n\
+         A[i;j;(m + 2)] = «if b[i] > c[j] { A[i - 1;j - 1;(m + 2)] + 1 as E } else if p > q { p } else { q }¦p - q + B[i;j;m]¦(p + q + A[i + 1;j;(m + 2)] + A[i;j + 1;(m + 2)]) / 4 as E¦(p + q + A[i + 1;j - 1;(m + 2)]) / 3 as E»;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nlet mut before = a[0];\na[0] = i as E;\nfor j in 1..m {\nlet above = a[j«¦¦ + 1»];\n\
+         a[j] = «if b[i] > c[j] { before } else if above < a[j - 1] { above + 1 as E } else { a[j - 1] + 1 as E }¦above - before + a[j - 1] / 2 as E»;\nbefore = above;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nlet mut sum = 0 as E;\nfor j in 0..m {\nsum += B[i;j;m];\nA[i + 1;j;m] = sum + A[i;j«¦¦ + 1»;m];\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in 0..m {\nlet mut sum = 0 as E;\nfor k in 0..«2¦3¦3¦s.min(5)» {\nfor l in 0..3 {\n\
+         «sum += B[i + k;j + l;(m + 2)] * c[k * 3 + l];¦sum += B[(i + k).saturating_sub(1).min(n - 1);(j + l).saturating_sub(1).min(m - 1);m];\
+         ¦sum += B[(i + k + n - 1) % n;(j + l + m - 1) % m;m];¦if i + k >= 1 && i + k <= n && j + l >= 1 && j + l <= m { sum += B[i + k - 1;j + l - 1;m]; }\
+         ¦sum += A[i + k;j + l;m] / 9 as E;»\n}\n}\nA[i;j;m] = sum;\n}\n}",
+    ),
+    (
+        3,
+        ANY,
+        "«for i in 0..n {\nfor j in 0..m {\nfor k in 0..s {¦for i in 0..n {\nfor k in 0..s {\nfor j in 0..m {¦for k in 0..s {\nfor i in 0..n {\nfor j in 0..m {\
+         ¦for j in 0..m {\nfor i in 0..n {\nfor k in 0..s {¦for i in 0..n {\nfor j in 0..=i.min(m) {\nfor k in 0..s {»\n\
+         A[i;j;m] «+=¦+=¦-=» «B[i;k;s]¦B[i;k;s]¦B[k;i;n]¦A[i;k;m]» * «c[k * m + j]¦B[k;j;m]¦B[j;k;s]¦A[k;j;m]»;\n}\n}\n}",
+    ),
+    (
+        3,
+        ANY,
+        "for i in 0..n {\nfor j in «0..m¦0..m¦i..m¦0..i» {\nlet mut sum = «0 as E¦A[i;j;m]»;\nfor k in «0..s¦0..s¦0..j¦0..i» {\n\
+         sum «+=¦-=» «B[i;k;s]¦B[k;i;n]¦A[i;k;m]» * «B[k;j;m]¦B[j;k;s]¦c[k * m + j]¦A[k;j;m]»;\n}\nA[i;j;m] = sum;\n«¦¦¦A[j;i;m] = sum;»\n}\n}",
+    ),
+    (
+        3,
+        ANY,
+        "for k in 0..n {\nfor i in «0..n¦k + 1..n» {\nfor j in «0..n¦k + 1..n¦k..n» {\nlet through = A[i;k;n] «+¦*» A[k;j;n];\n\
+         «if through < A[i;j;n] { A[i;j;n] = through; }¦A[i;j;n] -= through;»\n}\n}\n}",
+    ),
+];
+
+const ANY: &[&str] = &["f32", "f64", "f64", "i32", "u8", "i16", "u64"];
+const FLOATS: &[&str] = &["f32", "f64"];
+
+pub fn generate(dice: &mut Dice) -> Nest {
+    let (depth, elements, template) = dice.pick(IDIOMS);
+    let (element, is_nested) = (dice.pick(elements), dice.chance(30));
+    let mut body = template.replace('E', element) + "\n";
+    while let Some((before, rest)) = body.split_once('«') {
+        let (choices, after) = rest.split_once('»').unwrap();
+        body = format!("{before}{}{after}", dice.pick(&choices.split('¦').collect::<Vec<_>>()));
+    }
+    for (matrix, flat, nested) in [("A[", "a", "rows"), ("B[", "b", "grid")] {
+        while let Some((before, rest)) = body.split_once(matrix) {
+            let (subscripts, after) = rest.split_once(']').unwrap();
+            let [row, column, width] = subscripts.split(';').collect::<Vec<_>>()[..] else { panic!("{subscripts}") };
+            let access = if is_nested {
+                format!("{nested}[{row}][{column}]")
+            } else {
+                format!("{flat}[({row}) * {width} + ({column})]")
+            };
+            body = format!("{before}{access}{after}");
+        }
+    }
+    Nest { element, scalar: "i32", body, inputs: inputs(dice, depth) }
+}
