@@ -60,9 +60,13 @@ pub fn eliminate_range_checks(function: Op, context: &mut PassContext) {
     }
 }
 
-/// The pass that turns each `loop.while` that is counted, whatever its operands are, into a `loop.for`.
+/// The pass that turns each `loop.while` that is counted, whatever its operands are, into a `loop.for`. It also cancels
+/// the terms that hide that an inner loop has the same trips each time.
 pub fn count_loops(function: Op, context: &mut PassContext) {
-    if !function.walk().into_iter().any(|op| op.is::<While>()) {
+    let ops = function.walk();
+    let has_while = ops.iter().any(|op| op.is::<While>());
+    ops.into_iter().for_each(structured::cancel_terms);
+    if !has_while {
         return;
     }
     let flow = Flow::new(function);

@@ -4,12 +4,13 @@
 //! Which way a choice goes in the interior is a guess, from what would hold in the middle of a long loop. The limits
 //! that make it true are computed exactly, so a wrong guess only costs time.
 
-use lathe_dialects::interfaces::{IntOp, constant_int, int_op};
+use lathe_dialects::interfaces::{IntOp, constant_int, guard, int_op};
 use lathe_dialects::loops::For;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Op, Value};
 
-use super::body::{Variance, children, constant_step, constant_trips, is_plain_nest};
+use super::BUDGET;
+use super::body::{Variance, children, constant_step, constant_trips, is_plain, is_plain_nest};
 use crate::PassContext;
 use crate::analysis::flow::{Claim, Flow};
 use crate::analysis::poly::{Atom, Poly};
@@ -42,7 +43,12 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let are_sums = children(counted).into_iter().all(|it| it.op().result_count() > 0);
     // A sum must keep its bounds, for the loop around it to be vectorised.
     let is_inner_sum = op.result_count() > 0 && op.parent().and_then(|it| it.cast::<For>()).is_some_and(is_plain_nest);
-    (!choices.is_empty() && are_sums && !is_inner_sum && is_plain_nest(counted)).matched()?;
+    (!choices.is_empty()
+        && are_sums
+        && !is_inner_sum
+        && ops.len() <= BUDGET
+        && ops.iter().all(|&it| is_plain(it) || guard(it).is_some()))
+    .matched()?;
 
     let flow = Flow::of_nest(op);
     let id = flow.loop_of_op(op).matched()?;
@@ -138,17 +144,17 @@ impl<'ir> Guess<'_, '_, 'ir> {
     /// Whether `test` passes both early and late in a long loop. `limit` is long too, unless the test has the loop's own.
     fn is_likely(&self, test: &Test, limit: &Poly) -> bool {
         let (bounds, _) = test.separate(&|poly| poly.has(self.trip));
-        let length = self.long.as_constant().unwrap_or(LONG);
+        let is_own = |atom| self.long.split(atom).0.likely_sign() > 0;
+        let length = self.long.substitute(|atom| Some(Poly::from(if is_own(atom) { LONG } else { 1 }))).constant();
         bounds.iter().all(|bound| {
             let has_own = bound.atoms().any(|atom| self.long.has(atom));
-            let is_long =
-                |atom| self.long.split(atom).0.likely_sign() > 0 || (!has_own && limit.split(atom).0.likely_sign() > 0);
+            let is_long = |atom| is_own(atom) || (!has_own && limit.split(atom).0.likely_sign() > 0);
             [length / 4, length * 3 / 4].into_iter().all(|trip| {
                 let value = |atom| {
                     Some(Poly::from(if atom == self.trip {
                         trip
                     } else if is_long(atom) {
-                        length
+                        LONG
                     } else {
                         1
                     }))

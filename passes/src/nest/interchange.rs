@@ -43,16 +43,21 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
             .zip(&strides)
             .any(|(access, it)| access.writes && it[side] == Some(0) && it[1 - side] == Some(1))
     };
-    let is_reused =
-        outer.op().parent().and_then(|it| it.cast::<For>()).filter(|&it| is_plain_nest(it)).is_some_and(|around| {
-            let own = Variance::of_rows(around);
-            let is_operand =
-                |op| address(op).is_some_and(|it| !own.has_any(&it) && rows.has_any(&it) && columns.has_any(&it));
-            accesses.iter().any(|it| !it.writes && is_operand(it.op))
-                && accesses.iter().all(|it| !it.writes || address(it.op).is_some_and(|it| own.has_any(&it)))
-        });
+    let is_reused = outer.op().ancestors().find_map(|it| it.cast::<For>()).is_some_and(|around| {
+        let own = Variance::of_rows(around);
+        let is_operand =
+            |op| address(op).is_some_and(|it| !own.has_any(&it) && rows.has_any(&it) && columns.has_any(&it));
+        accesses.iter().any(|it| !it.writes && is_operand(it.op))
+            && accesses.iter().all(|it| !it.writes || address(it.op).is_some_and(|it| own.has_any(&it)))
+    });
     let why = match () {
-        _ if is_reused && sums_over(0) && context.settings.vector_bits > 0 => "so that each result is summed in one go",
+        _ if is_reused
+            && sums_over(0)
+            && outer.op().parent().and_then(|it| it.cast()).is_some_and(is_plain_nest)
+            && context.settings.vector_bits > 0 =>
+        {
+            "so that each result is summed in one go"
+        }
         _ if jumps(0) == 0 && jumps(1) > 0 && !(is_reused && sums_over(1)) => {
             "so that the inner loop walks along memory"
         }

@@ -19,6 +19,7 @@ use lathe_ir::{Block, Builder, Mapping, Op, Value};
 use super::access::{Access, Nest};
 use super::body::{Variance, children, constant_step, constant_trips, is_innermost, is_plain_nest};
 use super::dependence::{Distance, Inner};
+use super::reduction::reduction;
 use super::strips::{Strips, bounds, trip_type};
 use super::vector::{slots, working_ops};
 use crate::PassContext;
@@ -32,56 +33,69 @@ use crate::structured::mark_tuned;
 const LONGEST_DELAY: i64 = 3;
 
 pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
+    const MOST_LOOPS: usize = 3;
     let inner = children(outer);
-    let &[inner] = &inner[..] else { return Err(Refusal::NoMatch) };
-    (is_innermost(inner)
-        && !Hint::Tuned.is_on(inner.op())
-        && !Hint::Fallback.is_on(inner.op())
-        && is_plain_nest(outer))
-    .matched()?;
+    let is_open = |it: &For| is_innermost(*it) && !Hint::Tuned.is_on(it.op()) && !Hint::Fallback.is_on(it.op());
+    ((1..=MOST_LOOPS).contains(&inner.len()) && inner.iter().all(is_open) && is_plain_nest(outer)).matched()?;
     let is_remainder = outer.op().parent().is_some_and(|it| Hint::Tuned.is_on(it));
-    (!is_remainder
-        && constant_trips(outer).is_none_or(|trips| trips >= 4)
-        && constant_trips(inner).is_none_or(|trips| trips >= 16))
-    .matched()?;
+    let is_long = |it, least| constant_trips(it).is_none_or(|trips| trips >= least);
+    (!is_remainder && is_long(outer, 4) && inner.iter().all(|&it| is_long(it, 16))).matched()?;
     let flow = Flow::of_nest(outer.op());
     let mut nest = Nest::new(&flow).matched()?;
-    let rows = rows_worth_jamming(&mut nest, outer, inner).matched()?;
-    let mut jam = Jam::new(outer, rows, false).filter(|it| it.fused.contains(&inner.op())).matched()?;
-    let mut legal = jam.legalize(&mut nest);
-    while legal.is_err() && jam.delay < LONGEST_DELAY && constant_step(inner) == Some(1) {
+    let gains: Vec<_> = inner.iter().filter_map(|&it| Some((it, gain(&mut nest, outer, it)?))).collect();
+    let rows =
+        gains.iter().map(|it| it.1.rows).max().matched()?.min(constant_trips(outer).unwrap_or(8).min(8) as usize);
+    let mut jam = Jam::new(outer, 1 << rows.ilog2(), false).matched()?;
+    gains.iter().all(|it| jam.fused.contains(&it.0.op())).matched()?;
+    let may_delay = matches!(inner[..], [only] if constant_step(only) == Some(1));
+    let mut legal = jam.legalize(&mut nest, 0);
+    while legal.is_err() && may_delay && jam.delay < LONGEST_DELAY {
         jam.delay += 1;
-        legal = jam.legalize(&mut nest).or(legal);
+        legal = jam.legalize(&mut nest, 0).or(legal);
     }
-    jam.apply(nest.emit(&legal?));
+    let test = legal?;
+    // A row that takes a result of the row before from the same step would wait for it.
+    if may_delay && gains[0].1.waits && jam.legalize(&mut nest, 1).is_err() {
+        jam.delay += 1;
+    }
+    jam.apply(nest.emit(&test));
     Ok(match jam.delay {
-        0 => format!("{rows} of its trips share one inner loop"),
-        delay => format!("{rows} of its trips share one inner loop, skewed by {delay}"),
+        0 => format!("{} of its trips go through its inner loops together", jam.rows),
+        delay => format!("{} of its trips go through its inner loop together, skewed by {delay}", jam.rows),
     })
 }
 
+struct Gain {
+    rows: usize,
+    /// Whether a trip of the inner loop waits for the one before.
+    waits: bool,
+}
+
 /// Jamming pays if a row waits for itself, or if the rows update the same elements.
-fn rows_worth_jamming<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Option<usize> {
-    let (accesses, own) = (nest.accesses(inner), Variance::of_rows(outer));
+fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Option<Gain> {
+    const MOST_SLOTS: f64 = 60.0;
+    let (accesses, rows, columns) = (nest.accesses(inner), Variance::new(outer), Variance::new(inner));
     let work: f64 = working_ops(inner).into_iter().map(|op| slots(op).0).sum();
     let has_floats = |op: Op| op.results().iter().any(|it| it.ty().float_bits().is_some());
-    let sums_floats = has_floats(inner.op());
     let mut is_recurrence = |first: &Access<'ir>, second: &Access<'ir>| {
-        first.writes
-            && !second.writes
+        (first.writes && !second.writes && (&first.offset.poly - &second.offset.poly).as_constant().is_some())
             && nest.never_meet(inner, first, second, Distance::Below(3), Inner::Any).is_none()
-            && !nest.prover.any_varies(&(&first.offset.poly - &second.offset.poly))
     };
     let recurs = accesses.iter().any(|first| accesses.iter().any(|second| is_recurrence(first, second)));
-    let updates_same =
-        accesses.iter().any(|it| it.writes && super::body::address(it.op).is_some_and(|it| !own.has_any(&it)));
-    let is_slow = inner.op().walk().into_iter().any(has_floats);
-    match () {
-        _ if work > 60.0 || inner.op().walk().iter().any(|op| op.is::<If>()) => None,
-        _ if recurs => Some(if is_slow { 8 } else { 4 }),
-        _ if sums_floats => Some(if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }),
-        _ => updates_same.then_some(4),
-    }
+    let mut is_shared = |it: &Access<'ir>| {
+        matches!(
+            (nest.stride(it, outer, &rows), nest.stride(it, inner, &columns)),
+            (Some(0), Some(1)) | (Some(1), Some(1))
+        )
+    };
+    let updates_same = accesses.iter().any(|it| it.writes && is_shared(it));
+    let (rows, waits) = match () {
+        _ if work > MOST_SLOTS || inner.op().walk().iter().any(|op| op.is::<If>()) => return None,
+        _ if recurs => (if inner.op().walk().into_iter().any(has_floats) { 8 } else { 4 }, true),
+        _ if has_floats(inner.op()) => (if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }, true),
+        _ => (updates_same.then_some(4)?, false),
+    };
+    Some(Gain { rows, waits })
 }
 
 /// How a loop is jammed.
@@ -107,7 +121,10 @@ impl<'ir> Jam<'ir> {
         let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own };
         jam.find_fused(outer.body(), is_deep, true);
         // What one row hands to the next is ready only when the row has ended, so only the last ops may take it.
-        let carried = Strips::positions(outer).into_iter().map(|at| outer.carried()[at]);
+        let carried = Strips::positions(outer)
+            .into_iter()
+            .filter(|&at| reduction(outer, at).is_none())
+            .map(|at| outer.carried()[at]);
         let (serial, last) =
             (Variance::from_seeds(outer, carried), *jam.fused.iter().rfind(|it| it.block() == outer.body())?);
         let early = body_ops(outer.body()).into_iter().filter(|&op| !last.is_before(op)).flat_map(Op::walk);
@@ -137,7 +154,8 @@ impl<'ir> Jam<'ir> {
     }
 
     /// The test under which no op of a later row gets ahead of an op of an earlier row that it depends on.
-    pub fn legalize(&self, nest: &mut Nest<'_, 'ir>) -> Result<Test, Refusal> {
+    /// With `slack`, that holds with so many steps less of delay.
+    pub fn legalize(&self, nest: &mut Nest<'_, 'ir>, slack: i64) -> Result<Test, Refusal> {
         let fused_around = |access: &Access<'ir>| {
             access.loops.iter().copied().filter(|it| self.fused.contains(&it.op())).collect::<Vec<_>>()
         };
@@ -149,7 +167,9 @@ impl<'ir> Jam<'ir> {
         };
         nest.require_independent(self.outer, Distance::Below(self.rows), |first, second| {
             match (&fused_around(first)[..], &fused_around(second)[..]) {
-                (&[a], &[b]) if a.op() == b.op() && is_innermost(a) => Some(Inner::Overtaking(a, self.delay.into())),
+                (&[a], &[b]) if a.op() == b.op() && is_innermost(a) => {
+                    Some(Inner::Overtaking(a, (self.delay - slack).into()))
+                }
                 (&[a, ..], &[b, ..]) if a.op() == b.op() => Some(Inner::Any),
                 _ => (second.position < first.position && is_cut_between(second.op, first.op)).then_some(Inner::Any),
             }
@@ -164,8 +184,21 @@ impl<'ir> Jam<'ir> {
         let row =
             |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
         let mut rows: Vec<_> = (0..self.rows).map(row).collect();
+        // Each row sums its own share. Starting from what the first row starts from changes no minimum, maximum or mask.
+        let sums: Vec<_> =
+            Strips::positions(outer).into_iter().map(|at| (outer.carried()[at], reduction(outer, at))).collect();
+        for &(carried, _) in sums.iter().filter(|it| matches!(it.1, Some(BinaryOp::Add | BinaryOp::Xor))) {
+            rows[1..].iter_mut().for_each(|row| row.map(carried, b.int(carried.ty(), 0)));
+        }
         self.block(b, outer.body(), &mut rows, &mut copies);
-        Yield::build(b, &Strips::leave(outer, &rows[self.rows - 1]));
+        let states = rows.iter().map(|row| Strips::leave(outer, row));
+        let combine = |all: Vec<_>, own: Vec<_>| {
+            sums.iter()
+                .zip(all.into_iter().zip(own))
+                .map(|(sum, (all, own))| sum.1.map_or(own, |op| b.binary(op, all, own)))
+                .collect()
+        };
+        Yield::build(b, &states.reduce(combine).unwrap_or_default());
         strips.finish();
         copies
     }
@@ -182,10 +215,12 @@ impl<'ir> Jam<'ir> {
             let (&end, run) = run.split_last().expect("a block has a terminator");
             for row in 0..rows.len() {
                 if end == self.outer.body().terminator() && row > 0 {
-                    let arguments: Vec<_> =
-                        Strips::positions(self.outer).iter().map(|&at| self.outer.carried()[at]).collect();
-                    let handed = Strips::leave(self.outer, &rows[row - 1]);
-                    rows[row].map_all(&arguments, &handed);
+                    for at in
+                        Strips::positions(self.outer).into_iter().filter(|&at| reduction(self.outer, at).is_none())
+                    {
+                        let handed = rows[row - 1].get(end.operand(at));
+                        rows[row].map(self.outer.carried()[at], handed);
+                    }
                 }
                 for &op in run {
                     let pairs = op.walk().into_iter().zip(b.copy(op, &mut rows[row]).walk());

@@ -14,6 +14,7 @@ mod interchange;
 mod jam;
 mod narrow;
 mod promote;
+mod reduction;
 mod specialize;
 mod strips;
 mod table;
@@ -59,9 +60,10 @@ transforms! {
     "copy-loops", "Turn loops that move elements into `mem.copy`", "copy", InnerFirst, copy::rewrite;
     "narrow-integers", "Compute in 16 bits where the ranges allow", "narrow", InnerFirst, narrow::rewrite;
     "tile-loops", "Keep a tile of results in vector registers", "tile", OuterFirst, vector::tile;
-    "vectorize-loops", "Run the trips of any loop of a nest in vector lanes", "vectorize", OuterFirst, vector::rewrite;
+    "vectorize-nests", "Run the trips of an outer loop in vector lanes", "vectorize", OuterFirst, vector::outer;
     "promote-accumulators", "Keep an element that a loop updates in a register", "promote", InnerFirst, promote::rewrite;
     "jam-loops", "Run several trips of an outer loop together, skewed if need be", "jam", OuterFirst, jam::rewrite;
+    "vectorize-loops", "Run the trips of an innermost loop in vector lanes", "vectorize", OuterFirst, vector::innermost;
 }
 
 fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, context: &mut PassContext) {

@@ -106,7 +106,8 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
         }
     };
 
-    let may_vectorize = columns.inits().is_empty()
+    let may_vectorize = (columns.inits().is_empty()
+        || rows.is_some_and(|it| !Variance::from_seeds(columns, columns.carried()).has_any(&it.inits())))
         && accesses
             .iter()
             .filter(|it| it.writes && it.is_in(columns))

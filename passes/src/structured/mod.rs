@@ -1,5 +1,6 @@
 //! Rewrites of `loop` ops that check elimination and the nest transforms share.
 
+mod cancel;
 mod count;
 mod split;
 
@@ -12,6 +13,7 @@ use lathe_ir::{Builder, Mapping, Op, Value};
 use crate::rewrite::replace_all;
 use crate::simplify::edit::{exits_in, redirect};
 use crate::simplify::is_speculatable;
+pub use cancel::{Difference, cancel_terms};
 pub use count::Counting;
 pub use split::{Cuts, Limits};
 

@@ -159,6 +159,14 @@ impl<'ir> Prover<'_, 'ir> {
             facts.extend(self.link_facts(link).iter().filter(|it| it.poly.has(atom)).cloned());
         }
         facts.extend(self.atom_facts(atom).iter().filter(|it| it.poly.has(atom)).cloned());
+        // A value that is at most `n`, and is not `n`, is below `n`.
+        for unequal in facts.iter().filter(|it| it.is_disequality).cloned().collect::<Vec<_>>() {
+            let is_edge = |it: &&mut Fact| !it.is_disequality && (it.poly == unequal.poly || it.poly == -&unequal.poly);
+            for fact in facts.iter_mut().filter(is_edge).filter(|_| self.may_test || unequal.needs.is_empty()) {
+                fact.poly = &fact.poly - 1;
+                fact.needs.add(&unequal.needs);
+            }
+        }
         facts.retain(|it| if self.may_test { self.newest(&it.poly) == Some(atom) } else { it.needs.is_empty() });
         if self.may_test && search.is_limit {
             facts.sort_by_key(|it| it.poly.atoms().filter(|&atom| self.varies(atom)).count());

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::plan::{Reach, Reaches, reaches};
 use super::shape::Shape;
+use super::values::is_narrow_division;
 use crate::Settings;
 use crate::nest::access::Nest;
 use crate::nest::body::{Variance, address, children, constant_trips, element};
@@ -29,6 +30,7 @@ fn trips(of: For) -> f64 {
 /// The slots of an op on scalars, and whether a vector of them takes as long.
 pub fn slots(op: Op) -> (f64, bool) {
     match (op.name(), BinaryOp::named(op.name())) {
+        _ if is_narrow_division(op) => (20.0, true),
         (_, Some(BinaryOp::Div(_) | BinaryOp::Rem(_))) if constant_int(op.operand(1)).is_none() => (20.0, false),
         (_, Some(BinaryOp::Div(_) | BinaryOp::Rem(_))) => (4.0, op.result(0).ty().bits() < Some(64)),
         ("arith.divf" | "math.sqrt", _) => (12.0, true),

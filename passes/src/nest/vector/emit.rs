@@ -22,11 +22,13 @@ pub struct Stage {
     pub is_reversed: bool,
     /// Whether a last strip that is not full moves back over trips that are done, and does them again.
     pub overlaps: bool,
+    /// Whether the target has vectors of doubles.
+    pub divides_as_floats: bool,
 }
 
 /// Adds a loop over strips in front of the loop.
 pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches<'ir>, stage: Stage) {
-    let (counted, Stage { width, is_reversed, overlaps }) = (shape.counted, stage);
+    let (counted, Stage { width, is_reversed, overlaps, divides_as_floats }) = (shape.counted, stage);
     let (outside, count) = (Builder::before(counted.op()), strips.count);
     let end = match overlaps {
         true => outside.select(outside.compare_with(Predicate::Uge, count, width as i64), count, strips.done),
@@ -41,7 +43,7 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     let (scalars, vectors, totals) = Default::default();
     let builders = [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect();
     let trips = [(counted.body(), trip)].into_iter().collect();
-    let strip = Strip { shape, width, is_reversed, builders, trips, totals, scalars, vectors };
+    let strip = Strip { shape, width, is_reversed, divides_as_floats, builders, trips, totals, scalars, vectors };
     let mut emitter = Emitter { strip, reaches, new };
     let positions = Strips::positions(counted);
     positions.iter().zip(new.carried()).for_each(|(&at, value)| emitter.strip.define(counted.carried()[at], value));

@@ -48,7 +48,17 @@ struct Decision<'ir> {
     held: Vec<Op<'ir>>,
 }
 
-pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+pub fn outer(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+    (!is_innermost(counted)).matched()?;
+    vectorize(counted, context)
+}
+
+pub fn innermost(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+    is_innermost(counted).matched()?;
+    vectorize(counted, context)
+}
+
+fn vectorize(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
     let shape = candidate(counted, context.settings)?;
     let flow = Flow::of_nest(counted.op());
     let mut nest = Nest::new(&flow).matched()?;
@@ -77,7 +87,7 @@ pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     let mut nest = Nest::new(&flow).matched()?;
     let decision = decide(&mut nest, &shape, TILE_ROWS, settings).ok().matched()?;
     let jam = Jam::deep(outer, TILE_ROWS).filter(|it| it.fuses_all_of(counted)).matched()?;
-    let test = jam.legalize(&mut nest)?.and(&decision.test);
+    let test = jam.legalize(&mut nest, 0)?.and(&decision.test);
 
     decision.held.iter().copied().for_each(promote::mark);
     let copies = jam.apply(nest.emit(&test));
@@ -185,7 +195,14 @@ fn decide<'ir>(
     let narrow = if lanes.min(width) > 8 && width < 4 * lanes { lanes.min(width) / 4 } else { lanes.min(width / 2) };
     let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);
     let widths = std::iter::once(width).chain((is_simple && !scatters && narrow > 1 && !is_covered).then_some(narrow));
-    let mut stages: Vec<_> = widths.map(|width| Stage { width, is_reversed: direction < 0, overlaps: false }).collect();
+    let mut stages: Vec<_> = widths
+        .map(|width| Stage {
+            width,
+            is_reversed: direction < 0,
+            overlaps: false,
+            divides_as_floats: settings.exact_float_vectors,
+        })
+        .collect();
     stages.last_mut().into_iter().for_each(|last| last.overlaps = repeats && !is_covered);
     Ok(Decision { reaches, stages, test, held })
 }

@@ -17,8 +17,9 @@ use crate::analysis::flow::Point;
 use crate::analysis::interval::Interval;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
-use crate::nest::body::{address, is_same_element, slice};
+use crate::nest::body::{Variance, address, constant_step, is_same_element, slice};
 use crate::nest::dependence::{Distance, Inner};
+use crate::nest::strips::bounds;
 use crate::rewrite::Refusal;
 
 /// The widest stride that is read with whole vectors.
@@ -83,8 +84,18 @@ pub fn legalize<'ir>(
             test.add(&apart.ok_or(Refusal::because("an exit may depend on what the loop has stored"))?);
         }
     }
+    for inner in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<For>()) {
+        if shape.varying.has_any(&bounds(inner)) {
+            test.add(
+                &even_bounds(nest, shape, inner).ok_or(Refusal::because("an inner loop's trips change unevenly"))?,
+            );
+        }
+    }
     if let Some(inner) = shape.uneven {
-        test.add(&even_bounds(nest, shape, inner)?);
+        test.add(
+            &may_repeat_start(nest, shape, inner)
+                .ok_or(Refusal::because("it writes what the start of its body reads"))?,
+        );
     }
     for access in nest.accesses(shape.counted) {
         let Some(reach) = reaches.get_mut(&access.op) else { continue };
@@ -103,20 +114,32 @@ pub fn legalize<'ir>(
     Ok(test)
 }
 
-/// The fewest trips are at one end of a strip if the bounds move evenly. What comes before the loop runs again when
-/// each lane finishes, without its stores.
-fn even_bounds<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, inner: For<'ir>) -> Result<Test, Refusal> {
-    let refusal = || Refusal::because("an inner loop's trips change unevenly");
-    let (sign, mut test) = (inner.test().sign().ok_or_else(refusal)?, Test::default());
-    for bound in [inner.from(), inner.to()] {
-        let known = nest.prover.reading(bound, sign, nest.prover.flow.spot(inner.op()).ok_or_else(refusal)?.point);
-        nest.growth(&known.poly, shape.counted, &shape.varying).ok_or_else(refusal)?;
-        test.add(&known.needs);
-    }
+/// The fewest trips are at one end of a strip if the bounds move evenly. All lanes have as many if both move alike, and
+/// are far enough from the end of their type to be counted.
+fn even_bounds<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, inner: For<'ir>) -> Option<Test> {
+    let (sign, at) = (inner.test().sign()?, nest.prover.flow.spot(inner.op())?.point);
+    let [from, to] = [inner.from(), inner.to()].map(|it| nest.prover.reading(it, sign, at));
+    let [first, last] = [&from, &to].map(|it| nest.growth(&it.poly, shape.counted, &shape.varying));
+    let is_even = first? == last? || shape.uneven.is_some_and(|it| it.op() == inner.op());
+    let beyond = to
+        .clone()
+        .with(&nest.prover.pace(inner), |to, pace| if inner.test().is_less() { to + pace } else { to - pace });
+    let is_counted = inner.test().is_strict() && constant_step(inner) == Some(1);
+    let fits = if is_counted {
+        Test::default()
+    } else {
+        nest.prover.within(&beyond.poly, Interval::of_type(inner.to(), sign), at)?
+    };
+    (is_even && !shape.varying.has(inner.step())).then(|| fits.and(&from.needs).and(&beyond.needs))
+}
+
+/// What comes before the uneven loop runs again when each lane finishes, without its stores.
+fn may_repeat_start<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, inner: For<'ir>) -> Option<Test> {
+    let mut test = Test::default();
     let before: Vec<_> =
         nest.accesses(shape.counted).into_iter().filter(|it| shape.is_together(it.op) && !it.is_in(inner)).collect();
     let is_used_later = |op: Op<'ir>| {
-        let taint = crate::nest::body::Variance::from_seeds(shape.counted, op.results());
+        let taint = Variance::from_seeds(shape.counted, op.results());
         let later = shape
             .counted
             .op()
@@ -124,16 +147,16 @@ fn even_bounds<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, inner: For<'ir
             .into_iter()
             .skip(1)
             .filter(|&it| it != inner.op() && (inner.op().contains(it) || !shape.is_together(it)));
-        taint.has_any(&crate::nest::strips::bounds(inner)) || later.flat_map(Op::operands).any(|it| taint.has(it))
+        taint.has_any(&bounds(inner)) || later.flat_map(Op::operands).any(|it| taint.has(it))
     };
     let writes_early =
         nest.accesses(shape.counted).into_iter().filter(|it| it.writes && shape.is_together(it.op)).collect::<Vec<_>>();
     for load in before.iter().filter(|it| !it.writes && is_used_later(it.op)) {
         for store in &writes_early {
-            test.add(&nest.never_meet(shape.counted, load, store, Distance::Any, Inner::Any).ok_or_else(refusal)?);
+            test.add(&nest.never_meet(shape.counted, load, store, Distance::Any, Inner::Any)?);
         }
     }
-    (!shape.varying.has(inner.step())).then_some(test).ok_or_else(refusal)
+    Some(test)
 }
 
 fn under_mask<'ir>(

@@ -12,6 +12,7 @@ use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
 use crate::simplify::is_speculatable;
+use crate::structured::Difference;
 
 pub struct Shape<'ir> {
     pub counted: For<'ir>,
@@ -61,7 +62,13 @@ impl<'ir> Shape<'ir> {
         require_plain(&inside(&ops))?;
         constant_step(counted).ok_or(Refusal::because("its step is not a small constant"))?;
         let varying = Variance::new(counted);
-        let is_uneven = |op: Op<'ir>| op.cast::<For>().is_some_and(|inner| varying.has_any(&bounds(inner)));
+        let is_uneven = |op: Op<'ir>| {
+            op.cast::<For>().is_some_and(|inner| {
+                let span = || Difference::new(inner.to(), inner.from()).leaves();
+                varying.has_any(&bounds(inner))
+                    && (varying.has(inner.step()) || span().is_none_or(|it| varying.has_any(&it)))
+            })
+        };
         let uneven =
             ops.iter().position(|&op| is_uneven(op)).filter(|_| exits.is_empty()).inspect(|&at| ops.truncate(at + 1));
         let uneven = uneven.and_then(|at| ops[at].cast::<For>());
@@ -93,11 +100,13 @@ impl<'ir> Shape<'ir> {
         for &op in all.iter().chain(&self.exits) {
             let is_lazy =
                 op.region_count() == 0 && address(op).is_none() && !op.is_terminator() && op.result_count() > 0;
+            let is_sliding = op.cast::<For>().is_some_and(|it| self.varying.has_any(&bounds(it)));
+            (!is_sliding || !(self.is_masked(op) || self.runs_ahead(op))).matched()?;
             if self.serial.has_any(&op.operands()) && !(is_lazy && op.block() == self.counted.body()) {
                 return Err(Refusal::because("each trip needs a value from the one before"));
             }
             let is_early = self.runs_ahead(op);
-            if is_early && (op.is::<Store>() || op.is::<For>()) {
+            if is_early && op.is::<Store>() {
                 return Err(Refusal::because("it does work before it has passed its checks and exits"));
             }
             let divides = op

@@ -1,8 +1,9 @@
 //! The values of a strip. A pure op is emitted only when it is asked for: for one lane, or as a vector.
 
+use lathe_dialects::interfaces::{IntOp, constant_int, int_op};
 use lathe_dialects::loops::{For, If};
 use lathe_dialects::vector::Lanes;
-use lathe_dialects::{Arith, BinaryOp, arith};
+use lathe_dialects::{Arith, BinaryOp, Sign, arith};
 use lathe_ir::{Block, Builder, Mapping, NewOp, Op, Value};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,8 @@ pub struct Strip<'s, 'ir> {
     pub width: usize,
     /// Whether the first trip is in the last lane, which suits a loop that walks down through memory.
     pub is_reversed: bool,
+    /// Whether the target has vectors of doubles.
+    pub divides_as_floats: bool,
     /// Where the ops of each block go now. What is outside the loop is under the block that holds the loop.
     pub builders: FxHashMap<Block<'ir>, Builder<'ir>>,
     /// The trips that each loop has done: the strip's own before its first lane, and the inner ones so far.
@@ -135,6 +138,11 @@ impl<'ir> Strip<'_, 'ir> {
             return self.builder(value).pack(&lanes);
         }
         let operands: Vec<_> = op.operands().into_iter().map(|operand| self.vector(operand)).collect();
+        if let Some(IntOp::Binary(division @ (BinaryOp::Div(_) | BinaryOp::Rem(_)), ..)) =
+            int_op(value).filter(|_| self.divides_as_floats && is_narrow_division(op))
+        {
+            return divide(self.builder(value).located(op.location()), division, operands[0], operands[1]);
+        }
         let (results, attrs) = (&[value.ty().vector(self.width)], &op.attrs());
         let wide = self.builder(value).located(op.location()).create(NewOp {
             operands: &operands,
@@ -158,4 +166,22 @@ impl<'ir> Strip<'_, 'ir> {
             None => self.scalars.insert((value, 0), new),
         };
     }
+}
+
+/// Whether `op` divides integers of up to 32 bits by something that is no constant.
+pub fn is_narrow_division(op: Op) -> bool {
+    matches!(BinaryOp::named(op.name()), Some(BinaryOp::Div(_) | BinaryOp::Rem(_)))
+        && op.result(0).ty().int_bits().is_some_and(|bits| bits <= 32)
+        && constant_int(op.operand(1)).is_none()
+}
+
+/// No processor divides vectors of integers. A quotient that is not whole is at least `1 / y` from the next integer, which
+/// is more than a double of its size is rounded by. So cutting off the fraction is exact.
+fn divide<'ir>(b: Builder<'ir>, division: BinaryOp, x: Value<'ir>, y: Value<'ir>) -> Value<'ir> {
+    let is_signed = matches!(division, BinaryOp::Div(Sign::Signed) | BinaryOp::Rem(Sign::Signed));
+    let (to_float, from_float) =
+        if is_signed { ("arith.sitofp", "arith.fptosi") } else { ("arith.uitofp", "arith.fptoui") };
+    let floats = [x, y].map(|it| b.value(to_float, &[it], it.ty().with_element(b.ir().f64_type())));
+    let quotient = b.value(from_float, &[b.same_type("arith.divf", &floats)], x.ty());
+    if let BinaryOp::Div(_) = division { quotient } else { b.sub(x, b.mul(quotient, y)) }
 }
