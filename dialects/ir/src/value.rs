@@ -69,9 +69,14 @@ impl<'ir> Value<'ir> {
 
     /// The uses as they are now.
     pub fn uses(self) -> Vec<Use<'ir>> {
+        self.first_uses(usize::MAX)
+    }
+
+    /// Up to `most` of the uses, in time that does not depend on how many there are.
+    pub fn first_uses(self, most: usize) -> Vec<Use<'ir>> {
         let mut uses = Vec::new();
         let mut next = unsafe { mlirValueGetFirstUse(self.raw()) };
-        while !next.ptr.is_null() {
+        while !next.ptr.is_null() && uses.len() < most {
             let op = Op::wrap(unsafe { mlirOpOperandGetOwner(next) }, self.ir());
             uses.push(Use { op, operand: unsafe { mlirOpOperandGetOperandNumber(next) } as usize });
             next = unsafe { mlirOpOperandGetNextUse(next) };

@@ -160,12 +160,19 @@ fn kind(object: Value) -> Kind {
 
 /// Whether a header may come to hold `object`. A callee may do that only if it gets some other pointer too.
 fn may_be_stored(object: Value) -> bool {
-    let (mut seen, mut pending) = (FxHashSet::default(), vec![object]);
+    /// Each nest asks again, so the search must not grow with the function.
+    const MOST_USES: usize = 400;
+    let (mut seen, mut pending, mut uses_left) = (FxHashSet::default(), vec![object], MOST_USES);
     while let Some(pointer) = pending.pop() {
         if !seen.insert(pointer) {
             continue;
         }
-        for user in pointer.users() {
+        let uses = pointer.first_uses(uses_left);
+        uses_left -= uses.len();
+        if uses_left == 0 {
+            return true;
+        }
+        for user in uses.into_iter().map(|used| used.op) {
             let same = |targets: Vec<_>| user.operands().into_iter().rev().zip(targets.into_iter().rev());
             let passed = |targets| same(targets).filter(|pair| pair.0 == pointer).map(|pair| pair.1);
             match (user.name(), loops::destination(user)) {

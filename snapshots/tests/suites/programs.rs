@@ -126,3 +126,14 @@ fn upstream_mlir_accepts_the_llvm_dialect() {
         if judged.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&judged.stderr).into_owned()) }
     });
 }
+
+#[test]
+fn a_comparison_in_a_guard_is_no_bracket() {
+    let file = tempfile::NamedTempFile::with_suffix(".mlir").unwrap();
+    let guards = "  check.bounds %i < %n : i64 at \"a.rs:1:1\"\n".repeat(lathe_compiler::MAX_NESTING + 1);
+    std::fs::write(&file, format!("func.func @f(%i: i64, %n: i64) {{\n{guards}  return\n}}\n")).unwrap();
+    assert_eq!(
+        Harness::default().output("opt", &file).matches("check.bounds").count(),
+        lathe_compiler::MAX_NESTING + 1
+    );
+}

@@ -143,6 +143,8 @@ impl<'t> Iterator for Lexer<'t> {
                 self.at += 1;
                 Kind::Other
             }
+            // In `check.bounds %i < %n` it is a comparison.
+            (b'<', b' ') if self.byte(1) == b'%' => Kind::Other,
             (b'(' | b'[' | b'{' | b'<', _) => Kind::Open,
             (b')' | b']' | b'}' | b'>', _) => Kind::Close,
             _ if continues_word(first) => {

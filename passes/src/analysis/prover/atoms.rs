@@ -194,7 +194,7 @@ fn sign_by_use(value: Value) -> Option<Sign> {
     for at in 0..MOST_VALUES {
         let value = *values.get(at)?;
         let mut signs = Vec::new();
-        for user in value.users().into_iter().take(MOST_VALUES) {
+        for user in value.first_uses(MOST_VALUES).into_iter().map(|used| used.op) {
             let result = (user.result_count() == 1).then(|| user.result(0));
             if let Some(counted) = user.cast::<For>().filter(|it| it.from() == value || it.to() == value) {
                 signs.extend(counted.test().sign());
