@@ -5,8 +5,6 @@
 use crate::format::{write_decimal, write_text};
 use crate::libc;
 
-const SIGNAL_STACK_BYTES: usize = 64 << 10;
-
 pub fn output() -> Address {
     (symbol!("stdout") as &[Address; 1])[0]
 }
@@ -18,9 +16,10 @@ pub fn errors() -> Address {
     (symbol!("stderr") as &[Address; 1])[0]
 }
 
-fn start() {
+/// The handler of a stack overflow needs a stack of its own, which C's `main` sets aside.
+fn start(spare_stack: Address, len: usize) {
     libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-    libc::sigaltstack(&[libc::malloc(SIGNAL_STACK_BYTES) as usize, 0, SIGNAL_STACK_BYTES], 0);
+    libc::sigaltstack(&[spare_stack as usize, 0, len], 0);
     let mut action: libc::Action = [0; libc::ACTION_FLAGS + 2];
     action[0] = symbol!("lathe.rt.on_fault") as usize;
     action[libc::ACTION_FLAGS] = libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND;

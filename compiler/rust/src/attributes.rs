@@ -1,6 +1,6 @@
 //! Attributes and modifiers, and the items that the subset lacks.
 
-use crate::syntax::{Error, Kind, Node, T, Tree, syntax_error, unsupported};
+use crate::syntax::{Doc, Error, Kind, Node, T, Tree, syntax_error, unsupported};
 
 /// What `#[inline]` asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +38,13 @@ fn check_attribute(owner: Node<'_>, attribute: Node<'_>) -> Option<Error> {
     let inside = attribute.text().trim_start_matches(['#', '!', '[']);
     let (name, rest) = inside.split_at(inside.find(['(', '=', ']']).unwrap_or(0));
     let is_ignored = match name {
-        "allow" | "warn" | "expect" => rest.starts_with('('),
+        "allow" | "warn" | "expect" => rest.strip_prefix('(').is_some_and(|lints| !lints.starts_with(|c: char| c.is_ascii_digit() || c == '"')),
         "doc" => rest != "]",
-        "must_use" | "cold" | "rustfmt::skip" => true,
+        "must_use" => rest == "]" || rest.starts_with("=\""),
+        "cold" | "rustfmt::skip" => rest == "]",
         _ => inside == "forbid(unsafe_code)]" || inside == "deny(unsafe_code)]",
     };
-    let is_on_operand = matches!(owner.kind(), Kind::BIN_EXPR | Kind::CAST_EXPR | Kind::RANGE_EXPR);
+    let is_on_operand = matches!(owner.kind(), Kind::BIN_EXPR | Kind::CAST_EXPR | Kind::RANGE_EXPR) || !Doc::Outer.may_follow(attribute.preceding());
     if is_ignored && !is_on_operand || owner.kind() == Kind::FN && Inline::from_attribute(attribute).is_some() {
         return None;
     }

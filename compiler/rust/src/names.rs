@@ -75,7 +75,7 @@ pub fn imports<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Import> {
         if let Some(list) = tree.find(Kind::USE_TREE_LIST) {
             return list.children().for_each(|tree| collect(tree, path.clone(), imports));
         }
-        if path.len() > 1 && path.last().is_some_and(|last| last.name == "self") {
+        if path.len() > 1 && tree.find(Kind::PATH).is_some_and(|own| own.text() == "self") {
             path.pop();
         }
         let rename = tree.find(Kind::RENAME).and_then(|rename| rename.parts().last());

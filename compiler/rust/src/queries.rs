@@ -13,8 +13,8 @@ use crate::eval::{self, Value};
 use crate::infer::{Inference, Inferred};
 use crate::items::{self, Item, Scope, tokens};
 use crate::symbols::function_item;
-use crate::syntax::split::ItemKind;
-use crate::syntax::{Error, Kind, Node, Span, T, Tokens, Tree, unsupported};
+use crate::syntax::split::{ItemKind, Visibility};
+use crate::syntax::{Error, Kind, MISPLACED_DOC, Node, Span, T, Tokens, Tree, syntax_error, unsupported};
 use crate::types::Ty;
 use crate::{check, imports};
 
@@ -208,6 +208,9 @@ pub fn errors<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Error> {
         }
         _ => other_errors(db, item),
     };
+    if item.visibility(db) == Visibility::Super && item.scope(db).module(db).parent(db).is_none() {
+        errors.push(Error::error("E0433", "the outermost module has no `super`").label(Span::token(0), ""));
+    }
     errors.sort_by_key(|error| error.labels.first().map(|label| label.span.first));
     errors.dedup();
     errors
@@ -221,13 +224,14 @@ fn other_errors<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Error> {
     let tree = Tree::parse(&tokens);
     let errors = match (&tree.error, item.kind(db), tree.item()) {
         (Some(error), ..) => return vec![error.clone()],
+        (_, ItemKind::Other, None) => return vec![syntax_error(Span::token(0), MISPLACED_DOC)],
         (_, ItemKind::Test, _) => return Vec::new(),
         (_, ItemKind::Other, Some(node)) => return vec![attributes::foreign_item(node)],
         (_, ItemKind::Alias, _) => with_stack(|| checked_type(db, item)).errors.clone(),
         (_, ItemKind::Use, _) => imports::check(db, item),
         (_, ItemKind::FileModule, _) => Vec::from_iter(items::module_scope(db, item).error.clone()),
         (_, ItemKind::Attribute, _) if !is_leading(db, item) => {
-            vec![crate::syntax::syntax_error(Span::token(0), "an attribute with `!` must come before all items")]
+            vec![syntax_error(Span::token(0), "an attribute with `!` must come before all items")]
         }
         _ => Vec::new(),
     };

@@ -89,5 +89,5 @@ fn main() {
         print!("{limb:0width$}", width = if i == 0 { 1 } else { 9 });
     }
     println!("\n{:?}", run(b"++++[>+++[>++<-]<-]>>>-"));
-    println!("{:?}", run(b"+[<+]"));
+    println!("{:?}", run(b"+[>+]"));
 }

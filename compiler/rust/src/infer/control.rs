@@ -28,7 +28,10 @@ impl Inference<'_> {
     ) -> (R, Merge, bool) {
         let label = Label(self.label_count);
         self.label_count += 1;
-        let name = node.find(Kind::LABEL).and_then(|label| label.child(0)).map(|name| name.text().into());
+        let name: Option<SmolStr> = node.find(Kind::LABEL).and_then(|label| label.child(0)).map(|name| name.text().into());
+        if matches!(name.as_deref(), Some("'static" | "'_")) {
+            self.errors.push(syntax_error(Span::token(node.span().first), "this cannot be the name of a label"));
+        }
         let values = self.merge_to(expect);
         self.breakables.push(Breakable { kind: node.kind(), name, label, values, is_left: false });
         let result = infer(self, label);

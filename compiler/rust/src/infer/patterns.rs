@@ -1,5 +1,7 @@
 //! Patterns, with Rust's default binding modes.
 
+use rustc_hash::FxHashSet;
+
 use super::expressions::Range;
 use super::{Expect, Inference, plural};
 use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
@@ -17,8 +19,8 @@ struct Bindings {
     bound: Vec<LocalId>,
     /// Those of an earlier alternative, which a later one must bind too.
     shared: Vec<LocalId>,
-    /// The places where `name @ ..` may stand.
-    rests: Vec<Span>,
+    /// The patterns that stand directly in an array.
+    elements: FxHashSet<Span>,
 }
 
 impl Inference<'_> {
@@ -65,6 +67,9 @@ impl Inference<'_> {
         bindings: &mut Bindings,
         outer: Span,
     ) -> Pattern {
+        if let Some(range) = node.filter(|node| needs_parentheses(*node, bindings)) {
+            self.errors.push(syntax_error(range.span(), "this range needs parentheses"));
+        }
         let Some(node) = node.map(Node::unwrapped) else {
             return Pattern { kind: PatternKind::Any, ty: Ty::Error, span: outer };
         };
@@ -82,9 +87,9 @@ impl Inference<'_> {
             (Kind::IDENT_PAT, _) if !looks_through => self.binding(node, &ty, mode, bindings),
             (Kind::TUPLE_PAT | Kind::SLICE_PAT, _) => {
                 let parts = self.parts(node, node.kind() == Kind::TUPLE_PAT, &ty);
-                bindings
-                    .rests
-                    .extend(parts.last().filter(|_| node.kind() == Kind::SLICE_PAT).map(|(_, last, _)| last.span()));
+                if node.kind() == Kind::SLICE_PAT {
+ bindings.elements.extend(parts.iter().map(|(_, part, _)| part.span()));
+}
                 let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
                 PatternKind::Parts(parts.into_iter().map(part).collect())
             }
@@ -183,7 +188,7 @@ impl Inference<'_> {
             );
         }
         bindings.bound.push(local);
-        let is_rest = |inner: &Node<'_>| inner.kind() == Kind::REST_PAT && bindings.rests.contains(&node.span());
+        let is_rest = |inner: &Node<'_>| inner.kind() == Kind::REST_PAT && bindings.elements.contains(&node.span());
         let inner = node
             .after(T![@])
             .filter(|inner| !is_rest(inner))
@@ -268,6 +273,9 @@ impl Inference<'_> {
         let is_named_rest = |part: &Node<'_>| !is_tuple && part.after(T![@]).is_some_and(|inner| inner.text() == "..");
         let is_rest = |part: &Node<'_>| part.text() == ".." || is_named_rest(part);
         let before = node.children().take_while(|part| !is_rest(part)).count();
+        if let Some(second) = node.children().filter(is_named_rest).find(|rest| node.child(before).is_some_and(|first| first.span() != rest.span())) {
+            self.errors.push(syntax_error(second.span(), "`..` can stand only once in a pattern"));
+        }
         let has_rest = before < node.children().count();
         let written: Vec<_> =
             node.children().enumerate().filter(|&(index, _)| index != before).map(|(_, part)| part).collect();
@@ -308,6 +316,12 @@ impl Inference<'_> {
         let rest = node.child(before).filter(is_named_rest).map(|rest| (rest_index, rest, rest_ty));
         written.into_iter().enumerate().map(part).chain(rest).collect()
     }
+}
+
+/// `&1..=2` and `[1..]` could be read in two ways.
+fn needs_parentheses(node: Node<'_>, bindings: &Bindings) -> bool {
+    let is_open_element = || node.text().ends_with("..") && bindings.elements.contains(&node.span());
+    node.kind() == Kind::RANGE_PAT && (matches!(node.preceding(), T![&] | T![mut]) || is_open_element())
 }
 
 /// Whether it is made of integers, `bool`s and tuples.

@@ -10,12 +10,15 @@ use super::{Lowering, scalar_types};
 use crate::body::{Body, Signature};
 use crate::types::{Float, Int, Mutability, Ty};
 
+const SIGNAL_STACK_BYTES: u64 = 64 << 10;
+
 /// Adds C's `main`, which calls the program's.
 pub fn main(module: &Module, options: &Options, signature: &Signature) {
     let (ir, body) = (module.ir(), Body::default());
     let int = ir.int_type(32);
     let mut this = Lowering::new(module, options, &body, "main", &[int, ir.pointer_type()], &[int]);
-    this.call_runtime("start", &[], &Ty::unit());
+    let spare_stack = this.slot(&Ty::Array(Ty::Int(Int::U8).into(), SIGNAL_STACK_BYTES));
+    this.call_runtime("start", &[spare_stack, this.b.size(SIGNAL_STACK_BYTES as i64)], &Ty::unit());
     this.call_symbol(&signature.symbol, &[], &Ty::unit());
     this.call_runtime("finish", &[], &Ty::unit());
     func::ret(this.b, &[this.b.int(int, 0)]);

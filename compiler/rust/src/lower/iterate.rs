@@ -4,7 +4,7 @@ use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::Value;
 use smallvec::smallvec;
 
-use super::chain::{Chain, Link, Range};
+use super::chain::{Chain, Link, Precision, Range};
 use super::regions::{Counter, Level};
 use super::variables::Var;
 use super::{Flow, Lowering, Values, exact, known, sign_of};
@@ -54,7 +54,7 @@ type Sink<'s, 'a, 'ir> = &'s dyn Fn(&mut Lowering<'a, 'ir>, Level, Values<'ir>) 
 impl<'a, 'ir> Lowering<'a, 'ir> {
     pub(super) fn for_loop(&mut self, label: Label, pattern: &Pattern, iterator: ExprId, body: ExprId) -> Flow {
         let mut parts = vec![body];
-        let chain = self.chain(iterator, &mut parts)?;
+        let chain = self.chain(iterator, Precision::RandomAccess, &mut parts)?;
         self.run(&chain, Some(label), self.carried_by(parts), &|this, _, item| {
             this.bind_value(pattern, item);
             this.value(body).map(drop)
@@ -69,7 +69,9 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
         site: u32,
     ) -> Flow<Values<'ir>> {
         let (mut closures, last) = (Vec::new(), arguments[arguments.len() - 1]);
-        let chain = self.chain(arguments[0], &mut closures)?;
+        let is_folded = !matches!(consumer, Consumer::Any | Consumer::All);
+        let needed = if is_folded { Precision::TrustedLength } else { Precision::RandomAccess };
+        let chain = self.chain(arguments[0], needed, &mut closures)?;
         let number = |this: &Self, value: f64| match ty {
             Ty::Float(_) => this.b.float(this.types(ty)[0], value),
             _ => this.b.int(this.types(ty)[0], value as i64),
@@ -127,7 +129,7 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
                 item(this).and_then(|item| this.feed(&stages, item, Trip { level, carried }, sink))
             };
             let Some(walk) = this.walk(head) else {
-                let position = this.counter_variable(this.integer(head.counter, 0), &mut carried);
+                let position = this.counter_variable(this.integer(head.traits.counter, 0), &mut carried);
                 let next = |this: &mut Self| {
                     let position = this.advance(position, BinaryOp::Add);
                     this.item_at(head, position)
@@ -161,7 +163,7 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
             // Even an indexed `map` is a stage, which leaves a range as the loop's own counter.
             Link::Map(inner, closure) => (inner, Stage::Map(*closure, item)),
             Link::Filter(inner, closure) => (inner, Stage::Filter(*closure, item)),
-            _ if chain.is_indexed => return Pipeline { head: chain, stages: Vec::new() },
+            _ if chain.traits.is_indexed => return Pipeline { head: chain, stages: Vec::new() },
             Link::Enumerate(inner) => (inner, Stage::Enumerate(self.counter_variable(b.size(0), carried))),
             Link::Take(inner, count) => (inner, Stage::Take(self.counter_variable(*count, carried))),
             Link::Skip(inner, count) => {
@@ -171,9 +173,9 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
                 let left = self.counter_variable(b.int(step.ty(), 0), carried);
                 (inner, Stage::Drop { left, gap: b.binary_with(BinaryOp::Sub, *step, 1), item })
             }
-            Link::Zip(inner, other) => {
+            Link::Zip(inner, other, _) => {
                 let pipeline = self.pipeline(other, carried);
-                let position = self.counter_variable(self.integer(pipeline.head.counter, 0), carried);
+                let position = self.counter_variable(self.integer(pipeline.head.traits.counter, 0), carried);
                 (inner, Stage::Zip(Supply { len: self.length(pipeline.head), pipeline, position, item: &other.item }))
             }
             _ => unreachable!("sources are indexed, and `rev` stands on what is"),
@@ -251,8 +253,8 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
                 Counter { from, test: Predicate::ordered(sign_of(int), !is_reversed, !is_inclusive), to, step };
             return Some(Walk { counter, positions_in: None });
         }
-        let wide = |value| self.resize(Sign::Unsigned, value, chain.counter);
-        let zero = || self.integer(chain.counter, 0);
+        let wide = |value| self.resize(Sign::Unsigned, value, chain.traits.counter);
+        let zero = || self.integer(chain.traits.counter, 0);
         let (inner, from, test, to) = match &chain.link {
             Link::Rev(inner, len) => (&**inner, *len, Predicate::Ugt, zero()),
             Link::Skip(inner, count) => (&**inner, wide(*count), Predicate::Ult, self.length(inner)?),

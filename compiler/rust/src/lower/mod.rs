@@ -21,6 +21,7 @@ mod operators;
 mod panics;
 mod patterns;
 mod places;
+mod positions;
 mod printing;
 mod regions;
 mod slices;

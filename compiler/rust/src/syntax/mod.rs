@@ -11,7 +11,7 @@ mod tokens;
 mod tree;
 
 pub use ra_ap_parser::{SyntaxKind as Kind, T};
-pub use tokens::{EDITION, Tokens, token_ranges};
+pub use tokens::{Doc, EDITION, MISPLACED_DOC, Tokens, token_ranges};
 pub use tree::{MACROS, Node, Tree};
 
 use crate::limits;

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::Doc;
 use crate::limits;
 
 /// What an item is, by its keyword.
@@ -25,7 +26,7 @@ pub enum ItemKind {
     Attribute,
     /// Anything under `#[cfg(test)]` or `#[test]`.
     Test,
-    /// An item outside the subset, or no item at all.
+    /// An item outside the subset, or no item at all. An empty one marks a doc comment that documents nothing.
     Other,
 }
 
@@ -58,12 +59,23 @@ pub struct Piece<'text> {
 
 /// The items of a file, in order.
 pub fn split(text: &str) -> Vec<Piece<'_>> {
-    let mut scanner = Scanner { text, bytes: text.as_bytes(), at: 0, open: Vec::new() };
+    let mut scanner = Scanner { text, bytes: text.as_bytes(), at: 0, open: Vec::new(), doc: None };
     if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
         scanner.skip_line();
     }
     let (mut pieces, mut is_broken) = (Vec::<Piece<'_>>::new(), false);
-    while scanner.skip_trivia().is_some() {
+    loop {
+        scanner.doc = None;
+        let is_at_end = scanner.skip_trivia().is_none();
+        let is_at_start = || pieces.iter().all(|piece| piece.kind == ItemKind::Attribute);
+        match scanner.doc {
+            Some((Doc::Inner, at)) if !is_at_start() => pieces.push(Piece::other(at)),
+            Some((Doc::Outer, at)) if is_at_end => pieces.push(Piece::other(at)),
+            _ => {}
+        }
+        if is_at_end {
+            return pieces;
+        }
         let start = scanner.at;
         // After one unmatched bracket every item is bounded first, or each might scan to the end of the file.
         let bound = if is_broken { Scanner::end_by_lines(text, start) } else { text.len() };
@@ -88,7 +100,6 @@ pub fn split(text: &str) -> Vec<Piece<'_>> {
             pieces.pop();
         }
     }
-    pieces
 }
 
 impl Piece<'_> {
@@ -104,6 +115,8 @@ struct Scanner<'text> {
     at: usize,
     /// The offsets of the open brackets.
     open: Vec<usize>,
+    /// The last doc comment that was skipped.
+    doc: Option<(Doc, usize)>,
 }
 
 /// The bytes at which the scan of an item's body has something to do.
@@ -120,7 +133,7 @@ impl<'text> Scanner<'text> {
     /// Where the item at `start` ends, judging by indentation.
     fn end_by_lines(text: &'text str, start: usize) -> usize {
         let indentation = text[..start].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-        let mut scanner = Self { text, bytes: text.as_bytes(), at: start, open: Vec::new() };
+        let mut scanner = Self { text, bytes: text.as_bytes(), at: start, open: Vec::new(), doc: None };
         if scanner.header().is_none() {
             scanner.at = start;
         }
@@ -157,6 +170,7 @@ impl<'text> Scanner<'text> {
 
     /// At a `/`: whether it started a comment, or `None` if that never ends.
     fn skip_comment(&mut self) -> Option<bool> {
+ let start = self.at;
         match self.peek(1) {
             Some(b'/') => self.skip_line(),
             Some(b'*') => {
@@ -172,6 +186,7 @@ impl<'text> Scanner<'text> {
             }
             _ => return Some(false),
         }
+        self.doc = Doc::of(&self.bytes[start..self.at]).map(|doc| (doc, start)).or(self.doc);
         Some(true)
     }
 

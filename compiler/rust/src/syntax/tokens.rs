@@ -120,6 +120,40 @@ pub fn token_ranges(source: &str, holes: &[Range<u32>]) -> Vec<Range<u32>> {
     ranges
 }
 
+pub const MISPLACED_DOC: &str = "a doc comment cannot stand here; a plain comment starts with `//`";
+
+/// A doc comment is an attribute, of what follows it or of what holds it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Doc {
+    Outer,
+    Inner,
+}
+
+impl Doc {
+    pub fn of(comment: &[u8]) -> Option<Self> {
+        match comment {
+            [_, _, b'!', ..] => Some(Self::Inner),
+            [_, b'/', b'/', b'/', ..] | [_, b'*', b'*', b'*' | b'/', ..] => None,
+            [_, b'/', b'/', ..] | [_, b'*', b'*', ..] => Some(Self::Outer),
+            _ => None,
+        }
+    }
+
+    /// Whether such an attribute can come after this token.
+    pub fn may_follow(self, token: Kind) -> bool {
+        matches!(token, T!['{'] | T![']'])
+            || self == Self::Outer && matches!(token, Kind::EOF | T!['}'] | T![;] | T![,] | T!['('] | T!['['] | T![|])
+    }
+}
+
+fn is_reserved(kind: Kind, text: &str) -> bool {
+    match kind {
+        Kind::IDENT => matches!(text, "r#self" | "r#Self" | "r#super" | "r#crate" | "r#_"),
+        Kind::LIFETIME_IDENT => text != "'static" && Kind::from_keyword(&text[1..], EDITION).is_some(),
+        _ => false,
+    }
+}
+
 fn forms_operator(first: Kind, second: Kind) -> bool {
     match second {
         T![=] => matches!(
@@ -167,12 +201,18 @@ impl Lexer<'_> {
                 self.error(message);
                 self.emit(Kind::ERROR, start..start + text.len());
             } else if kind == Kind::COMMENT {
-                after_doc_comment |= text.starts_with("///") && !text.starts_with("////");
+                let doc = Doc::of(text.as_bytes());
+                after_doc_comment |= doc == Some(Doc::Outer);
+                if doc.is_some_and(|doc| !doc.may_follow(self.recent[1])) {
+                    self.error(MISPLACED_DOC);
+                }
             } else if !kind.is_trivia() {
-                if std::mem::take(&mut after_doc_comment)
-                    && matches!(kind, T!['}'] | T![')'] | T![']'] | T![.] | T![else])
-                {
-                    self.error("the doc comment before this documents nothing; a plain comment starts with `//`");
+                let is_undocumentable = matches!(kind, T!['}'] | T![')'] | T![']'] | T![.] | T![else]);
+                if std::mem::take(&mut after_doc_comment) && is_undocumentable {
+                    self.error(MISPLACED_DOC);
+                }
+                if is_reserved(kind, text) {
+                    self.error(&format!("`{text}` cannot be a name"));
                 }
                 self.token(kind, text, start);
             }

@@ -187,6 +187,7 @@ fn parser_input(tokens: &Tokens) -> (Input, Vec<u32>, Option<Error>) {
             .flatten()
             .filter(|name| MACROS.contains(name))
     };
+    let starts_statement = |index: u32| matches!(tokens.kind(index.wrapping_sub(1)), T!['{'] | T!['}'] | T![;]);
     for index in 0..tokens.count() {
         let kind = tokens.kind(index);
         let plain = std::slice::from_ref(&kind);
@@ -195,6 +196,8 @@ fn parser_input(tokens: &Tokens) -> (Input, Vec<u32>, Option<Error>) {
             T!['('] | T!['['] | T!['{'] => {
                 let (opening, closing): (&[Kind], &[Kind]) = match index.checked_sub(1).and_then(macro_before) {
                     Some("vec") => (&[T!['('], T!['[']], &[T![']'], T![')']]),
+                    // With braces, a macro at the start of a statement needs no `;`.
+                    Some(_) if kind == T!['{'] && starts_statement(index - 2) => (&[T!['(']], &[T![')'], T![;]]),
                     Some(_) => (&[T!['(']], &[T![')']]),
                     None => (plain, &[]),
                 };
@@ -281,6 +284,11 @@ impl<'a> Node<'a> {
     /// Whether this is the name in a macro call that was parsed as a function call.
     pub fn is_macro_name(self) -> bool {
         self.tree.tokens.kind(self.span().last + 1) == T![!]
+    }
+
+    /// The kind of the token before it.
+    pub fn preceding(self) -> Kind {
+        self.tree.tokens.kind(self.span().first.wrapping_sub(1))
     }
 
     /// The child nodes and tokens.

@@ -82,7 +82,9 @@ fn chain(rng: &mut Rng, adapters: usize) -> Chain {
                     format!("{{ let (x, y) = x; ({number}).wrapping_mul(7) ^ {{ let x = y; {} }} }}", other.number);
                 (chain.has_exact_size, chain.is_endless) =
                     (counts && other.has_exact_size, chain.is_endless && other.is_endless);
-                (format!("zip({})", other.text), chain.has_exact_size && other.is_double_ended)
+                // A reversed `zip` may run the closures of its second side later than under rustc: see the manual.
+                let is_reversible = other.is_double_ended && !other.text.contains("print");
+                (format!("zip({})", other.text), chain.has_exact_size && is_reversible)
             }
             7 if !chain.is_endless => {
                 chain.has_exact_size = false;

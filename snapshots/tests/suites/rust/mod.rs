@@ -2,6 +2,7 @@
 
 mod any_input;
 mod chains;
+mod fingerprints;
 mod mutants;
 mod panics;
 mod verdicts;

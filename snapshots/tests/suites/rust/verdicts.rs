@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lathe_snapshots::{assert_all, files};
 
-use super::{Complaint, lathe_complaints, rustc_complaints};
+use super::{Complaint, lathe_complaints, rustc_complaints, save};
 
 #[test]
 fn the_same_lines_are_rejected() {
@@ -16,4 +16,15 @@ fn the_same_lines_are_rejected() {
         let report: String = missed.chain(invented).map(|(line, text)| format!("\nline {line}: {text}")).collect();
         if report.is_empty() && !expected.is_empty() { Ok(()) } else { Err(report) }
     });
+}
+
+/// A syntax error hides all others, so each line of this file is a program of its own.
+#[test]
+fn the_same_programs_are_rejected_for_their_syntax() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in std::fs::read_to_string("verdicts/syntax.txt").unwrap().lines() {
+        let file = save(&folder, "input.rs", format!("fn main() {{}}\n{}\n", line.replace("\\n", "\n")));
+        let (expected, found) = (rustc_complaints(&file), lathe_complaints(&file));
+        assert_eq!(expected.is_empty(), found.is_empty(), "{line}\n{expected:?}\n{found:?}");
+    }
 }
