@@ -38,13 +38,16 @@ fn check_attribute(owner: Node<'_>, attribute: Node<'_>) -> Option<Error> {
     let inside = attribute.text().trim_start_matches(['#', '!', '[']);
     let (name, rest) = inside.split_at(inside.find(['(', '=', ']']).unwrap_or(0));
     let is_ignored = match name {
-        "allow" | "warn" | "expect" => rest.strip_prefix('(').is_some_and(|lints| !lints.starts_with(|c: char| c.is_ascii_digit() || c == '"')),
+        "allow" | "warn" | "expect" => {
+            rest.strip_prefix('(').is_some_and(|lints| !lints.starts_with(|c: char| c.is_ascii_digit() || c == '"'))
+        }
         "doc" => rest != "]",
         "must_use" => rest == "]" || rest.starts_with("=\""),
         "cold" | "rustfmt::skip" => rest == "]",
         _ => inside == "forbid(unsafe_code)]" || inside == "deny(unsafe_code)]",
     };
-    let is_on_operand = matches!(owner.kind(), Kind::BIN_EXPR | Kind::CAST_EXPR | Kind::RANGE_EXPR) || !Doc::Outer.may_follow(attribute.preceding());
+    let is_on_operand = matches!(owner.kind(), Kind::BIN_EXPR | Kind::CAST_EXPR | Kind::RANGE_EXPR)
+        || !Doc::Outer.may_follow(attribute.preceding());
     if is_ignored && !is_on_operand || owner.kind() == Kind::FN && Inline::from_attribute(attribute).is_some() {
         return None;
     }

@@ -369,4 +369,3 @@ impl ExprKind {
         children.into_iter().flatten().for_each(visit);
     }
 }
-

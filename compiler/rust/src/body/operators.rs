@@ -53,4 +53,3 @@ impl Comparison {
         matches!(self, Self::Eq | Self::Ne)
     }
 }
-

@@ -28,7 +28,8 @@ impl Inference<'_> {
     ) -> (R, Merge, bool) {
         let label = Label(self.label_count);
         self.label_count += 1;
-        let name: Option<SmolStr> = node.find(Kind::LABEL).and_then(|label| label.child(0)).map(|name| name.text().into());
+        let name: Option<SmolStr> =
+            node.find(Kind::LABEL).and_then(|label| label.child(0)).map(|name| name.text().into());
         if matches!(name.as_deref(), Some("'static" | "'_")) {
             self.errors.push(syntax_error(Span::token(node.span().first), "this cannot be the name of a label"));
         }

@@ -88,8 +88,8 @@ impl Inference<'_> {
             (Kind::TUPLE_PAT | Kind::SLICE_PAT, _) => {
                 let parts = self.parts(node, node.kind() == Kind::TUPLE_PAT, &ty);
                 if node.kind() == Kind::SLICE_PAT {
- bindings.elements.extend(parts.iter().map(|(_, part, _)| part.span()));
-}
+                    bindings.elements.extend(parts.iter().map(|(_, part, _)| part.span()));
+                }
                 let part = |(index, part, ty)| (index, self.pattern(Some(part), &ty, mode, bindings, span));
                 PatternKind::Parts(parts.into_iter().map(part).collect())
             }
@@ -273,7 +273,11 @@ impl Inference<'_> {
         let is_named_rest = |part: &Node<'_>| !is_tuple && part.after(T![@]).is_some_and(|inner| inner.text() == "..");
         let is_rest = |part: &Node<'_>| part.text() == ".." || is_named_rest(part);
         let before = node.children().take_while(|part| !is_rest(part)).count();
-        if let Some(second) = node.children().filter(is_named_rest).find(|rest| node.child(before).is_some_and(|first| first.span() != rest.span())) {
+        if let Some(second) = node
+            .children()
+            .filter(is_named_rest)
+            .find(|rest| node.child(before).is_some_and(|first| first.span() != rest.span()))
+        {
             self.errors.push(syntax_error(second.span(), "`..` can stand only once in a pattern"));
         }
         let has_rest = before < node.children().count();

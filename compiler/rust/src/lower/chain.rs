@@ -136,7 +136,11 @@ impl<'ir> Lowering<'_, 'ir> {
             _ => unreachable!("only sources and adapters are iterators"),
         };
         let is_driven_alike = !matches!(adapter, Adapter::Rev | Adapter::StepBy | Adapter::Take | Adapter::Zip);
-        let inner = Box::new(self.chain(arguments[0], if is_driven_alike { needed } else { Precision::RandomAccess }, closures)?);
+        let inner = Box::new(self.chain(
+            arguments[0],
+            if is_driven_alike { needed } else { Precision::RandomAccess },
+            closures,
+        )?);
         let link = match adapter {
             Adapter::Rev => return Ok(self.reversed(*inner)),
             Adapter::StepBy => {
@@ -147,7 +151,9 @@ impl<'ir> Lowering<'_, 'ir> {
             Adapter::Skip => Link::Skip(inner, self.scalar(arguments[1])?),
             Adapter::Take => Link::Take(inner, self.scalar(arguments[1])?),
             Adapter::Enumerate => Link::Enumerate(inner),
-            Adapter::Zip => Link::Zip(inner, self.chain(arguments[1], Precision::RandomAccess, closures)?.into(), needed),
+            Adapter::Zip => {
+                Link::Zip(inner, self.chain(arguments[1], Precision::RandomAccess, closures)?.into(), needed)
+            }
             Adapter::Copied => Link::Map(inner, None),
             Adapter::Map => Link::Map(inner, Some(self.capture(arguments[1], closures)?)),
             Adapter::Filter => Link::Filter(inner, self.capture(arguments[1], closures)?),
@@ -243,7 +249,11 @@ impl<'ir> Lowering<'_, 'ir> {
                 (Link::Enumerate(inner), Some(len)) => {
                     let (int, end) = (self.usize(), self.resize(Sign::Unsigned, len, self.usize()));
                     let range = Range { int, start: b.size(0), end, is_inclusive: false, is_reversed: true };
-                    Link::Zip(self.link(Link::Range(range), &Ty::Int(int)).into(), self.reversed(*inner).into(), Precision::None)
+                    Link::Zip(
+                        self.link(Link::Range(range), &Ty::Int(int)).into(),
+                        self.reversed(*inner).into(),
+                        Precision::None,
+                    )
                 }
                 _ => unreachable!("what can be reversed has a length"),
             },

@@ -80,12 +80,14 @@ impl<'ir> Lowering<'_, 'ir> {
                 let last = b.binary_with(BinaryOp::Sub, len, 1);
                 self.item_at(inner, exact(Sign::Unsigned, b.sub(last, position)))?
             }
-            Link::StepBy(ref inner, step) => {
-                self.item_at(inner, within(inner, b.mul(position, self.resize(Sign::Unsigned, step, chain.traits.counter))))?
-            }
-            Link::Skip(ref inner, count) => {
-                self.item_at(inner, within(inner, b.add(position, self.resize(Sign::Unsigned, count, chain.traits.counter))))?
-            }
+            Link::StepBy(ref inner, step) => self.item_at(
+                inner,
+                within(inner, b.mul(position, self.resize(Sign::Unsigned, step, chain.traits.counter))),
+            )?,
+            Link::Skip(ref inner, count) => self.item_at(
+                inner,
+                within(inner, b.add(position, self.resize(Sign::Unsigned, count, chain.traits.counter))),
+            )?,
             Link::Take(ref inner, _) => self.item_at(inner, position)?,
             Link::Enumerate(ref inner) => [self.resize(Sign::Unsigned, position, self.usize())]
                 .into_iter()

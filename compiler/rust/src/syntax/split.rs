@@ -170,7 +170,7 @@ impl<'text> Scanner<'text> {
 
     /// At a `/`: whether it started a comment, or `None` if that never ends.
     fn skip_comment(&mut self) -> Option<bool> {
- let start = self.at;
+        let start = self.at;
         match self.peek(1) {
             Some(b'/') => self.skip_line(),
             Some(b'*') => {
