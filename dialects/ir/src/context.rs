@@ -204,17 +204,9 @@ impl Context {
     /// Whether `passes` is a pipeline of upstream's that [`Module::run_upstream`](crate::Module::run_upstream) can run.
     pub fn can_run(&self, passes: &str) -> bool {
         forbid_in_hook();
-        if self.pipeline(passes).is_err() {
-            return false;
-        }
         // Whether a pass is for modules shows only when it is scheduled. Some fail for what an empty module lacks.
-        let complaints = crate::Module::new(self).run_upstream(passes).err().unwrap_or_default();
-        // A manager remembers the ops that it nests on, and would never find those whose dialect is not loaded yet.
-        if let Some(manager) = self.0.pipelines.borrow_mut().remove(passes) {
-            // SAFETY: the map owned it, and no pass is running.
-            unsafe { mlirPassManagerDestroy(manager) }
-        }
-        !complaints.iter().any(|message| message.text.contains("to schedule"))
+        let complaints = || crate::Module::new(self).run_upstream(passes).err().unwrap_or_default();
+        self.pipeline(passes).is_ok() && !complaints().iter().any(|message| message.text.contains("to schedule"))
     }
 
     /// Takes the diagnostics that no failed call has returned.

@@ -5,7 +5,8 @@ use lathe_dialects::interfaces::{CheckKind, constant_int};
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Op, Value};
 
-use super::{mixed_list, operand_groups};
+use super::operand_groups;
+use super::views::written_lists;
 
 /// Turns a `cf.assert` into a `check.assert`, which keeps its place however its location is fused.
 pub fn raise_assert(op: Op) {
@@ -81,9 +82,7 @@ impl<'ir> Guards<'ir> {
     }
 
     fn subview(&self, op: Op<'ir>) {
-        let (b, groups) = (self.b, operand_groups(op));
-        let list = |name, group: usize| mixed_list(op, name, &groups[group], |constant| self.index(constant));
-        let (offsets, sizes, strides) = (list("static_offsets", 1), list("static_sizes", 2), list("static_strides", 3));
+        let (b, [offsets, sizes, strides]) = (self.b, written_lists(op, |constant| self.index(constant)));
         for (dimension, ((offset, size), stride)) in offsets.into_iter().zip(sizes).zip(strides).enumerate() {
             let len = self.size(op.operand(0), dimension);
             if constant_int(stride) == Some(1) {

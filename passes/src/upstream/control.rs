@@ -1,7 +1,7 @@
 //! Turns `scf` ops into `loop` ops. Bodies move as they are, so the ops may come in any order.
 
 use lathe_dialects::loops::{Break, For, If, Once, While, Yield};
-use lathe_dialects::{Arith, Predicate};
+use lathe_dialects::{Arith, Predicate, func};
 use lathe_ir::{Block, Builder, NewOp, Op, Region, Value};
 
 use super::operand_groups;
@@ -9,6 +9,11 @@ use crate::rewrite::replace_all;
 
 /// Replaces `op` if it is one of `scf`'s ops with regions.
 pub fn raise(op: Op) {
+    // Upstream's translation to LLVM IR crashes on a switch without cases.
+    if op.name() == "cf.switch" && op.successor_count() == 1 {
+        func::jump(Builder::before(op), op.successor(0), &op.operands()[1..]);
+        return op.erase();
+    }
     if !op.name().starts_with("scf.") {
         return;
     }

@@ -23,7 +23,6 @@ enum Step {
     Reductions,
     Transfers,
     Affine,
-    Views,
     Complex,
     Powers,
     Clamps,
@@ -31,6 +30,7 @@ enum Step {
     Vectors,
     Branches,
     Atomics,
+    Views,
     Memrefs,
 }
 
@@ -47,7 +47,6 @@ impl Step {
         Self::Affine,
     ];
     const TO_LLVM: &[Self] = &[
-        Self::Views,
         Self::Complex,
         Self::Powers,
         Self::Clamps,
@@ -55,6 +54,7 @@ impl Step {
         Self::Vectors,
         Self::Branches,
         Self::Atomics,
+        Self::Views,
         Self::Memrefs,
     ];
 
@@ -138,7 +138,7 @@ impl Survey {
         for op in module.op().walk() {
             survey.steps = Step::needed_by(op).iter().fold(survey.steps, |steps, &step| steps | 1 << step as u32);
             let name = op.name();
-            survey.has_upstream |= name == "cf.assert"
+            survey.has_upstream |= matches!(name, "cf.assert" | "cf.switch")
                 || super::floats::is_unselectable(op)
                 || ["scf.", "memref.", "vector."].iter().any(|it| name.starts_with(it));
             (0..op.result_count()).for_each(|at| survey.note(op.result(at).ty()));
@@ -167,10 +167,15 @@ impl Survey {
         self.has_tensors
     }
 
+    fn needs(&self, step: Step) -> bool {
+        self.steps & 1 << step as u32 != 0
+    }
+
     /// Runs the steps of `phase` that the module needs.
     pub fn expand(&mut self, module: &mut Module, phase: Phase) -> Result<(), Vec<Message>> {
         for &step in if phase == Phase::ToAccesses { Step::TO_ACCESSES } else { Step::TO_LLVM } {
-            if self.steps & 1 << step as u32 != 0 {
+            // Only upstream's own lowering of memrefs needs its expansion of views.
+            if self.needs(step) && (!matches!(step, Step::Views) || self.needs(Step::Memrefs)) {
                 module.run_upstream(&step.passes(module.ir().context().index_bits()))?;
                 *self = Self::of(module);
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::descriptor::{self, FIRST_SIZE, Strided, part_types};
 use super::memrefs::Memrefs;
-use super::{alloca, integers, mixed_list, operand_groups};
+use super::{alloca, integers, operand_groups, views};
 use crate::lower::emit_condition;
 
 impl<'ir> Memrefs<'ir> {
@@ -40,17 +40,16 @@ impl<'ir> Memrefs<'ir> {
             "memref.rank" => {
                 vec![self.ranked(operands[0]).map_or(self.parts(operands[0])[0], |it| b.size(it.sizes.len() as i64))]
             }
-            "memref.cast" | "memref.memory_space_cast" => self.cast(b, operands[0], op.result(0).ty()),
+            "memref.cast" | "memref.memory_space_cast" | "arith.bitcast" => {
+                self.cast(b, operands[0], op.result(0).ty())
+            }
             "memref.assume_alignment" | "memref.distinct_objects" => {
                 operands.iter().flat_map(|&operand| self.parts(operand)).collect()
             }
             "memref.prefetch" => Vec::new(),
             "memref.reinterpret_cast" => {
-                let groups = operand_groups(op);
-                let list = |name, group: usize| mixed_list(op, name, &groups[group], |constant| b.size(constant));
-                let (offset, sizes, strides) =
-                    (list("static_offsets", 1)[0], list("static_sizes", 2), list("static_strides", 3));
-                Strided { offset, sizes, strides, ..self.unshaped(b, operands[0]) }.parts()
+                let [offset, sizes, strides] = views::written_lists(op, |constant| b.size(constant));
+                Strided { offset: offset[0], sizes, strides, ..self.unshaped(b, operands[0]) }.parts()
             }
             "memref.extract_strided_metadata" => {
                 let source = self.ranked(operands[0])?;
@@ -64,14 +63,13 @@ impl<'ir> Memrefs<'ir> {
                 let start = Offset::build(b, source.aligned, operands[1], 1).address();
                 Strided::row_major(b, source.allocated, start, sizes(b, op.result(0).ty(), &operands[2..])?).parts()
             }
-            "memref.transpose" => transpose(self.ranked(operands[0])?, &op.attr("permutation")?.to_string())?.parts(),
             "arith.select" => {
                 let pairs = self.parts(operands[1]).into_iter().zip(self.parts(operands[2]));
                 pairs.map(|(then, otherwise)| b.select(operands[0], then, otherwise)).collect()
             }
             "ub.poison" => part_types(op.result(0).ty()).into_iter().map(|ty| b.poison(ty)).collect(),
             "builtin.unrealized_conversion_cast" => self.resolve_cast(b, op)?,
-            _ => return None,
+            _ => views::view(b, op, self.ranked(*operands.first().filter(|it| it.ty().is_memref())?)?)?.parts(),
         })
     }
 
@@ -150,14 +148,6 @@ fn element_type(memref: Type<'_>) -> Type<'_> {
 fn sizes<'ir>(b: Builder<'ir>, ty: Type, dynamic: &[Value<'ir>]) -> Option<Vec<Value<'ir>>> {
     let mut dynamic = dynamic.iter().copied();
     ty.shape()?.into_iter().map(|size| size.map(|size| b.size(size)).or_else(|| dynamic.next())).collect()
-}
-
-/// `permutation` reads like `affine_map<(d0, d1) -> (d1, d0)>`.
-fn transpose<'ir>(source: Strided<'ir>, permutation: &str) -> Option<Strided<'ir>> {
-    let numbers = permutation.split_once("->")?.1.split(|character: char| !character.is_ascii_digit());
-    let order: Vec<usize> = numbers.filter_map(|number| number.parse().ok()).collect();
-    let permuted = |list: &[Value<'ir>]| order.iter().map(|&at| list[at]).collect();
-    Some(Strided { sizes: permuted(&source.sizes), strides: permuted(&source.strides), ..source })
 }
 
 fn allocate<'ir>(b: Builder<'ir>, op: Op<'ir>) -> Option<Strided<'ir>> {

@@ -20,6 +20,7 @@ mod memref_ops;
 mod memrefs;
 mod print;
 mod tensors;
+mod views;
 
 pub use c_interface::{C_INTERFACE, C_PREFIX, add_c_wrapper};
 pub use disjoint::version_disjoint_memrefs;

@@ -70,7 +70,9 @@ module @outer attributes {test.note = "nested"} {
                              2: ^read(%a, %c0 : memref<2xindex>, index)]
   ^read(%from: memref<2xindex>, %at: index):
     %value = memref.load %from[%at] : memref<2xindex>
-    return %value : index
+    cf.switch %which : i32, [default: ^done(%value : index)]
+  ^done(%result: index):
+    return %result : index
   ^swap(%x: memref<2xindex>, %y: memref<2xindex>):
     %first = memref.load %x[%c0] : memref<2xindex>
     %is_odd = arith.index_cast %first : index to i1

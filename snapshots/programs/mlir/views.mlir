@@ -55,6 +55,18 @@ func.func @main() {
       : memref<3x4xf32> to !strided
   call @show(%diagonal) : (!strided) -> ()
 
+  // Several sizes of one group are dynamic, and a dimension of size 1 has a stride that leads nowhere.
+  %line = memref.cast %flat : memref<12xf32> to memref<?xf32>
+  %c4 = arith.constant 4 : index
+  %again = memref.expand_shape %line [[0, 1]] output_shape [%c3, %c4] : memref<?xf32> into memref<?x?xf32>
+  %seventh = memref.load %again[%c1, %c3] : memref<?x?xf32>
+  vector.print %seventh : f32
+  %tall = memref.subview %table[0, 2] [%c3, %c1] [%c1, %c1] : memref<3x4xf32> to memref<?x?xf32, strided<[?, ?], offset: 2>>
+  %column = memref.collapse_shape %tall [[0, 1]]
+      : memref<?x?xf32, strided<[?, ?], offset: 2>> into memref<?xf32, strided<[?], offset: 2>>
+  %tenth = memref.load %column[%c2] : memref<?xf32, strided<[?], offset: 2>>
+  vector.print %tenth : f32
+
   // A copy between two layouts, and a dense one.
   %dense = memref.alloc(%c3, %c2) {alignment = 128} : memref<?x?xf32>
   memref.copy %turned, %dense : !strided to memref<?x?xf32>
