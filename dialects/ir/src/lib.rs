@@ -14,6 +14,22 @@
 //!    in a verifier, folder or printer.
 //! 4. Indices are checked, and a type or attribute is tested for its kind, before MLIR sees them.
 //! 5. Upstream's code for an op runs only after that op was verified, and with it the ops that the code looks at.
+//!
+//! So a handle cannot outlive its module, nor be kept while upstream's passes run:
+//!
+//! ```compile_fail,E0505
+//! let module = lathe_ir::Module::new(&lathe_ir::Context::new(&[]));
+//! let op = module.op();
+//! drop(module);
+//! op.name();
+//! ```
+//!
+//! ```compile_fail,E0502
+//! let mut module = lathe_ir::Module::new(&lathe_ir::Context::new(&[]));
+//! let op = module.op();
+//! module.run_upstream("canonicalize").unwrap();
+//! op.name();
+//! ```
 
 #![deny(missing_docs)]
 

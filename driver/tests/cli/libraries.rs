@@ -110,3 +110,49 @@ fn gdb_steps_by_source_line() {
         assert!(session.contains(seen), "{session}");
     }
 }
+
+#[test]
+fn memrefs_cross_to_c_and_back_as_upstream_passes_them() {
+    let module = "
+        !view = memref<?xi32, strided<[?], offset: ?>>
+        func.func private @report(memref<?xi32>, i32) attributes {llvm.emit_c_interface}
+        func.func @doubled(%from: !view) -> (memref<?xi32>, index) attributes {llvm.emit_c_interface} {
+          %c0 = arith.constant 0 : index
+          %two = arith.constant 2 : i32
+          %len = memref.dim %from, %c0 : !view
+          %to = memref.alloc(%len) : memref<?xi32>
+          affine.for %i = 0 to %len {
+            %x = affine.load %from[%i] : !view
+            %y = arith.muli %x, %two : i32
+            affine.store %y, %to[%i] : memref<?xi32>
+          }
+          call @report(%to, %two) : (memref<?xi32>, i32) -> ()
+          return %to, %len : memref<?xi32>, index
+        }
+        func.func @second(%from: !view) -> i32 {
+          %x = affine.load %from[1] : !view
+          return %x : i32
+        }";
+    let main = r#"
+        #include <stdio.h>
+        #include <stdlib.h>
+        typedef struct { int *allocated, *aligned; long offset, size, stride; } View;
+        typedef struct { View view; long len; } Answer;
+        void _mlir_ciface_doubled(Answer *, View *);
+        int second(int *, int *, long, long, long);
+        void _mlir_ciface_report(View *view, int at) { printf("%d ", view->aligned[at]); }
+        int main(void) {
+          int numbers[100];
+          for (int i = 0; i < 100; i++) numbers[i] = i;
+          View backwards = {numbers, numbers + 99, 0, 100, -1};
+          Answer answer;
+          _mlir_ciface_doubled(&answer, &backwards);
+          printf("%ld %d %d", answer.len, answer.view.aligned[98], second(numbers, numbers, 5, 3, 10));
+          free(answer.view.allocated);
+        }"#;
+    let project = Project::with(&[("views.mlir", module), ("main.c", main)]);
+    let native = "lathe build views.mlir --emit obj && cc main.c views.o && ./a.out";
+    let arm = "lathe build views.mlir --emit obj --target armv7 --check-memrefs && \
+               arm-linux-gnueabihf-gcc main.c views.o && qemu-arm -L /usr/arm-linux-gnueabihf a.out";
+    assert_eq!([native, arm].map(|command| project.output(command)), ["194 100 2 15"; 2]);
+}

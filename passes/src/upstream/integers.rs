@@ -38,14 +38,28 @@ fn replacement(op: Op<'_>) -> Option<Value<'_>> {
         "arith.constant" => retyped_constant(op),
         "arith.index_cast" | "index.casts" if !op.result(0).ty().is_memref() => resize(Sign::Signed),
         "arith.index_castui" | "index.castu" if !op.result(0).ty().is_memref() => resize(Sign::Unsigned),
-        "builtin.unrealized_conversion_cast" if (op.operand_count(), op.result_count()) == (1, 1) => {
-            // Some of upstream's lowerings take `index` for `i64` on every target.
-            let form = |ty: Type| (!ty.is_memref() && ty.element().int_bits().is_some()).then(|| ty.shape());
-            let (from, to) = (op.operand(0).ty(), op.result(0).ty());
-            if from == to || form(from).is_some() && form(from) == form(to) { resize(Sign::Signed) } else { None }
-        }
+        "builtin.unrealized_conversion_cast" if (op.operand_count(), op.result_count()) == (1, 1) => retyped_cast(op),
         name => index_op(op, name.strip_prefix("index.")?),
     }
+}
+
+/// Some of upstream's lowerings take `index` for `i64` on every target.
+fn retyped_cast<'ir>(op: Op<'ir>) -> Option<Value<'ir>> {
+    let (b, source, to) = (Builder::before(op), op.operand(0), op.result(0).ty());
+    let form = |ty: Type| (!ty.is_memref() && ty.element().int_bits().is_some()).then(|| ty.shape());
+    if source.ty() == to || form(source.ty()).is_some() && form(source.ty()) == form(to) {
+        return Some(b.resize(Sign::Signed, source, to));
+    }
+    // A vector of several dimensions is lowered to arrays of vectors of one.
+    let widened = |vector: Type<'ir>, arrays: Type<'ir>| {
+        let innermost = std::iter::successors(arrays.member(&[0]), |ty| ty.member(&[0])).last()?.element();
+        let differs = vector.is_vector() && innermost.int_bits().is_some() && innermost != vector.element();
+        differs.then(|| vector.with_element(innermost))
+    };
+    if let Some(wide) = widened(source.ty(), to) {
+        return Some(b.value(op.name(), &[b.resize(Sign::Signed, source, wide)], to));
+    }
+    Some(b.resize(Sign::Signed, b.value(op.name(), &[source], widened(to, source.ty())?), to))
 }
 
 fn retyped_constant(op: Op<'_>) -> Option<Value<'_>> {

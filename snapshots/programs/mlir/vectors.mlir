@@ -58,6 +58,9 @@ func.func @main() {
   %steps = vector.step : vector<4xindex>
   %places = arith.addi %steps, %picks : vector<4xindex>
   vector.print %places : vector<4xindex>
+  %twice = vector.broadcast %places : vector<4xindex> to vector<2x4xindex>
+  %doubled = arith.addi %twice, %twice : vector<2x4xindex>
+  vector.print %doubled : vector<2x4xindex>
   %narrow = arith.index_cast %places : vector<4xindex> to vector<4xi32>
   %back = call @through_memory(%narrow) : (vector<4xi32>) -> vector<4xi32>
   %reversed = vector.shuffle %back, %back [3, 2, 1, 0] : vector<4xi32>, vector<4xi32>
