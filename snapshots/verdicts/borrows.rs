@@ -161,6 +161,8 @@ fn f141() { let mut t = (1, 2); for x in (0..2).map(move |i| i * t.0) { t.1 += x
 fn f143(s: &mut [i32]) { let best = s.iter().fold(&0, |a, b| if b > a { b } else { a }); s[0] = 1; see(best); }
 fn f144(s: &[i32]) { let mut last = &0; let n = s.iter().filter(|x| { last = *x; true }).count(); see(last); }
 fn f145() { let mut last = &0; let n = (0..2).filter(|x| { last = x; true }).count(); see(last); }
+fn f142() { let t = (vec![1], vec![2]); let n = (0..1).map(move |i| t.0[i]).count(); see(&t.1[0]); }
+fn f153() { let t = (vec![1], vec![2]); let n = (0..1).map(move |i| t.0[i]).count(); see(&t.0[0]); }
 
 // Guards.
 fn f146() { let mut x = 1; match x { 1 if { x = 2; false } => {} _ => {} } }

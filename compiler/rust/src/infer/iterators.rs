@@ -1,6 +1,6 @@
 //! Iterator chains, and the closures in them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Argument, Call};
 use super::expressions::Range;
@@ -206,22 +206,39 @@ impl Inference<'_> {
         Some(self.add(ExprKind::Closure { parameters, body, copies }, Ty::unit(), node.span()))
     }
 
-    /// Makes the expressions from `first_expr` on use copies of the variables before `first_local`.
+    /// Makes the expressions from `first_expr` on use copies of the variables before `first_local`. Of a tuple, only
+    /// the fields that are used are copied.
     fn capture_by_value(&mut self, first_local: LocalId, first_expr: usize) -> Vec<(LocalId, ExprId)> {
-        let (mut copies, mut copy_of) = (Vec::new(), FxHashMap::default());
-        for index in first_expr..self.body.exprs.len() {
-            if let ExprKind::Local(outer) = self.body.exprs[index].kind
-                && outer < first_local
-            {
-                let copy = *copy_of.entry(outer).or_insert_with(|| {
-                    let Local { name, ty, is_mutable, span } = self.body[outer].clone();
-                    let copy = self.add_local(&name, ty, is_mutable, span);
-                    self.temporaries.last_mut().expect("a body has a scope").push(copy);
-                    copies.push((copy, self.add_local_use(outer, self.body.exprs[index].span)));
-                    copy
-                });
-                self.body.exprs[index].kind = ExprKind::Local(copy);
+        // Each use of a variable, as the fields that it goes on to, and the expression after each of those.
+        let (mut uses, mut use_ending_at) = (Vec::new(), FxHashMap::default());
+        for id in (first_expr as u32..self.body.exprs.len() as u32).map(ExprId) {
+            match self.body[id].kind {
+                ExprKind::Local(outer) if outer < first_local => {
+                    use_ending_at.insert(id, uses.len());
+                    uses.push((outer, Vec::new(), vec![id]));
+                }
+                ExprKind::Field(base, field) if let Some(index) = use_ending_at.remove(&base) => {
+                    use_ending_at.insert(id, index);
+                    uses[index].1.push(field);
+                    uses[index].2.push(id);
+                }
+                _ => {}
             }
+        }
+        let paths: FxHashSet<_> = uses.iter().map(|(outer, fields, _)| (*outer, &fields[..])).collect();
+        let (mut copies, mut copy_of) = (Vec::new(), FxHashMap::default());
+        for (outer, fields, steps) in &uses {
+            let depth =
+                (0..fields.len()).find(|&depth| paths.contains(&(*outer, &fields[..depth]))).unwrap_or(fields.len());
+            let copy = *copy_of.entry((outer, &fields[..depth])).or_insert_with(|| {
+                let (Local { name, is_mutable, span, .. }, part) =
+                    (self.body[*outer].clone(), self.body[steps[depth]].clone());
+                let copy = self.add_local(&name, part.ty.clone(), is_mutable, span);
+                self.temporaries.last_mut().expect("a body has a scope").push(copy);
+                copies.push((copy, self.add(part.kind, part.ty, part.span)));
+                copy
+            });
+            self.body.exprs[steps[depth].0 as usize].kind = ExprKind::Local(copy);
         }
         copies
     }
