@@ -3,7 +3,7 @@
 use super::places::Place;
 use super::variables::Var;
 use super::{Flow, Lowering, Values};
-use crate::body::{Arm, Block, Body, ExprId, ExprKind, Label, Statement};
+use crate::body::{Arm, Block, Body, ExprId, ExprKind, Label, Pattern, PatternKind, Statement};
 use crate::types::Ty;
 
 /// A `match` of up to this many arms becomes nested branches, and a longer one a row of them.
@@ -17,6 +17,25 @@ pub fn conjuncts(body: &Body, condition: ExprId) -> Vec<ExprId> {
         }
         _ => vec![condition],
     }
+}
+
+/// The arms for a single value come first where that changes nothing, so that LLVM makes one jump table of them.
+fn in_testing_order<'a>(body: &Body, arms: &'a [Arm]) -> Vec<&'a Arm> {
+    fn may_match(body: &Body, pattern: &Pattern, value: i128) -> bool {
+        match &pattern.kind {
+            PatternKind::Or(all) => all.iter().any(|alternative| may_match(body, alternative, value)),
+            PatternKind::Bind { inner: Some(inner), .. } => may_match(body, inner, value),
+            _ => body.bounds(pattern).is_none_or(|(start, end)| (start..=end).contains(&value)),
+        }
+    }
+    let (mut singles, mut rest) = (Vec::new(), Vec::<&Arm>::new());
+    for arm in arms {
+        let value = body.bounds(&arm.pattern).filter(|(start, end)| start == end && arm.guard.is_none());
+        let may_go_first =
+            value.is_some_and(|(value, _)| !rest.iter().any(|earlier| may_match(body, &earlier.pattern, value)));
+        if may_go_first { &mut singles } else { &mut rest }.push(arm);
+    }
+    [singles, rest].concat()
 }
 
 impl<'ir> Lowering<'_, 'ir> {
@@ -105,7 +124,7 @@ impl<'ir> Lowering<'_, 'ir> {
         }
         self.once(None, &self.types(ty), &carried, |this, level| {
             let Some((last, others)) = arms.split_last() else { return Err(this.unreachable()) };
-            for arm in others.iter().chain(last.guard.map(|_| last)) {
+            for arm in in_testing_order(this.body, others).into_iter().chain(last.guard.map(|_| last)) {
                 let take = |this: &mut Self| Err(this.arm(&place, arm).map(|values| this.leave(level, &values))?);
                 let (matches, changed) = (this.matches(&arm.pattern, &place), this.carried_by(arm.guard));
                 this.when(matches, &changed, |this| match arm.guard {

@@ -5,7 +5,7 @@ use lathe_dialects::{self as dialects, Arith, Predicate, Sign};
 use lathe_ir::{NewOp, Value};
 use smallvec::smallvec;
 
-use super::memory::Address;
+use super::memory::Elements;
 use super::{Flow, Lowering, Values, known, sign_of};
 use crate::body::{BinaryOp, Comparison, Count, ExprId, Format, Piece};
 use crate::builtin::{Endian, Number};
@@ -235,36 +235,25 @@ impl<'ir> Lowering<'_, 'ir> {
         })
     }
 
+    /// The bytes are copied from a whole word, which stays one store if they go on into a slice.
     fn bytes_of(&mut self, number: Value<'ir>, array: &Ty, endian: Endian) -> Value<'ir> {
-        let (b, slot, int) = (self.b, self.slot(array), Int::fixed(false, 8 * self.size_of(array) as u32));
+        let int = Int::fixed(false, 8 * self.size_of(array) as u32);
         let bits = self.reinterpret(number, self.ir().int_type(int.bits));
-        for (address, shift) in self.byte_places(slot, int, endian) {
-            let byte = self.resize(
-                Sign::Unsigned,
-                b.binary_with(dialects::BinaryOp::Shr(Sign::Unsigned), bits, shift),
-                Int::U8,
-            );
-            self.store(address, &Ty::Int(Int::U8), &[byte]);
-        }
-        slot
+        let is_swapped = endian == Endian::Big && int.bits > 8;
+        let word =
+            self.spill(&Ty::Int(int), &[if is_swapped { self.b.same_type("llvm.intr.bswap", &[bits]) } else { bits }]);
+        self.spill(array, &[word])
     }
 
-    fn number_in(&self, bytes: Value<'ir>, ty: &Ty, endian: Endian) -> Value<'ir> {
-        let (b, int) = (self.b, Int::fixed(false, 8 * self.size_of(ty) as u32));
-        let add = |bits, (address, shift)| {
-            let byte = self.resize(Sign::Unsigned, self.load(address, &Ty::Int(Int::U8))[0], int);
-            b.or(bits, b.binary_with(dialects::BinaryOp::Shl, byte, shift))
+    fn number_in(&self, start: Value<'ir>, ty: &Ty, endian: Endian) -> Value<'ir> {
+        let (b, count) = (self.b, self.size_of(ty) as i64);
+        let (int, bytes) = (Int::fixed(false, 8 * count as u32), Elements { start, len: b.size(count) });
+        let add = |bits, index| {
+            let byte = self.resize(Sign::Unsigned, self.load(bytes.get(b.size(index)), &Ty::Int(Int::U8))[0], int);
+            let below = if endian == Endian::Little { index } else { count - 1 - index };
+            b.or(bits, b.binary_with(dialects::BinaryOp::Shl, byte, 8 * below))
         };
-        let bits = self.byte_places(bytes, int, endian).into_iter().fold(self.integer(int, 0), add);
-        self.reinterpret(bits, self.types(ty)[0])
-    }
-
-    /// Where each byte of an integer is in an array, and the number of bits below it.
-    fn byte_places(&self, start: Value<'ir>, int: Int, endian: Endian) -> Vec<(Address<'ir>, i64)> {
-        let count = i64::from(int.bits / 8);
-        let bytes = super::memory::Elements { start, len: self.b.size(count) };
-        let shift = |index| 8 * if endian == Endian::Little { index } else { count - 1 - index };
-        (0..count).map(|index| (bytes.get(self.b.size(index)), shift(index))).collect()
+        self.reinterpret((0..count).fold(self.integer(int, 0), add), self.types(ty)[0])
     }
 
     pub(super) fn reinterpret(&self, value: Value<'ir>, ty: lathe_ir::Type<'ir>) -> Value<'ir> {
