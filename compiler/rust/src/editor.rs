@@ -39,8 +39,9 @@ pub fn meaning(db: &dyn Db, root: SourceFile, at: lathe_base::Span) -> Option<Me
         .last()?;
     let (tokens, token) = (tokens(db, item), item.token_at(db, at.start)?);
     let is_word = |token| tokens.kind(token) == Kind::IDENT;
-    let just_before =
-        item.token_at(db, at.start.saturating_sub(1)).filter(|&before| !is_word(token) && is_word(before));
+    let just_before = item
+        .token_at(db, at.start.saturating_sub(1))
+        .filter(|&before| !is_word(token) && is_word(before) && item.locate(db, Span::token(before)).end == at.start);
     let token = Span::token(just_before.unwrap_or(token));
     let has_body =
         matches!(item.kind(db), ItemKind::Function | ItemKind::ConstFunction | ItemKind::Const | ItemKind::Static);

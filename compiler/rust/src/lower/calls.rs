@@ -12,7 +12,7 @@ use super::memory::Address;
 use super::places::Place;
 use super::usage::{is_inert, lent_place};
 use super::{Diverged, Flow, Lowering, Values, scalar_types};
-use crate::body::{ExprId, ExprKind, Signature};
+use crate::body::{Body, ExprId, ExprKind, LocalId, Signature, Statement};
 use crate::types::{Mutability, Ty};
 
 type Marks = &'static [&'static str];
@@ -55,11 +55,22 @@ fn add_marks(ty: &Ty, is_shared: bool, marks: &mut Vec<Marks>) {
     }
 }
 
+/// The array variable that is a function's only result, and so can live where that goes.
+fn returned_array(body: &Body) -> Option<LocalId> {
+    let ExprKind::Block(block) = &body[body.root].kind else { return None };
+    let ExprKind::Local(local) = body[block.tail?].kind else { return None };
+    let is_declared = |statement: &Statement| matches!(statement, Statement::Let { pattern, initialiser: Some(_), .. } if pattern.variable() == Some(local));
+    let is_plain_array = matches!(body[local].ty, Ty::Array(..)) && body[local].ty.is_copy();
+    let has_other_result = body.exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Return(_)));
+    (is_plain_array && !has_other_result && block.statements.iter().any(is_declared)).then_some(local)
+}
+
 impl<'ir> Lowering<'_, 'ir> {
     pub(super) fn bind_parameters(&mut self, signature: &Signature) {
         let arguments = self.b.block().arguments();
         let mut rest = &arguments[..];
         self.result = signature.result.owns_array().then(|| rest.split_off_first().copied()).flatten();
+        self.built_in_place = self.result.and_then(|_| returned_array(self.body));
         for pattern in &self.body.parameters {
             let values =
                 rest.split_off(..self.scalar_count(&pattern.ty)).expect("each parameter has its scalars").into();
@@ -88,6 +99,7 @@ impl<'ir> Lowering<'_, 'ir> {
                 self.statements(block)?;
                 self.build_result(result, tail)
             }
+            ExprKind::Local(local) if self.built_in_place == Some(*local) => Ok(()),
             _ => self.build_at(result, id),
         }
     }

@@ -41,7 +41,7 @@ use self::regions::Target;
 use self::usage::Usage;
 use self::variables::Variables;
 use crate::attributes::Inline;
-use crate::body::{Body, Signature};
+use crate::body::{Body, LocalId, Signature};
 use crate::eval;
 use crate::layout::{self, Scalar};
 use crate::syntax::Span;
@@ -75,6 +75,8 @@ struct Lowering<'a, 'ir> {
     tables: RefCell<FxHashMap<(*const eval::Value, Ty), Value<'ir>>>,
     /// Where a result that holds an array goes.
     result: Option<Value<'ir>>,
+    /// The variable that lives there.
+    built_in_place: Option<LocalId>,
 }
 
 /// Adds a function to an empty module.
@@ -121,6 +123,7 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
             declared: FxHashSet::from_iter([symbol.to_owned()]),
             tables: RefCell::default(),
             result: None,
+            built_in_place: None,
         }
     }
 

@@ -187,6 +187,11 @@ impl<'ir> Lowering<'_, 'ir> {
 
     /// Gives a variable or temporary its first value.
     pub(super) fn initialise(&mut self, local: LocalId, value: ExprId) -> Flow {
+        if let Some(result) = self.result.filter(|_| self.built_in_place == Some(local)) {
+            self.build_at(Address::at(result), value)?;
+            self.enter(local.into(), Storage::Memory(result));
+            return Ok(());
+        }
         let (facts, ty) = (self.usage.get(local), &self.body[local].ty);
         let stays_constant = !facts.is_changed && self.body[value].kind.is_constant();
         let values = if stays_constant { self.view(value)? } else { self.value(value)? };

@@ -1,5 +1,7 @@
 //! No `.rs` file crashes or hangs the compiler.
 
+use lathe_base::{Options, SourceFile, Span};
+use lathe_compiler::{Database, Setup};
 use lathe_snapshots::{Harness, Outcome};
 
 use super::{lathe_complaints, pieces, save, seeds, valid_programs};
@@ -115,4 +117,25 @@ fn damaged_programs_get_errors_and_no_internal_ones() {
         }
     }
     assert!(rejected > 100);
+}
+
+#[test]
+fn an_editor_can_ask_about_any_place_of_a_file_that_is_being_typed() {
+    let mut db =
+        Database::new(Setup::default(), Options::new(lathe_codegen::resolve_target(None, None).unwrap()), None);
+    let text = std::fs::read_to_string("programs/language/constants.rs").unwrap() + "// Größe\nuse crate::é::*;";
+    let mut answers = 0;
+    for (end, _) in text.char_indices().step_by(7) {
+        let file = SourceFile::overlay(&mut db, "typed.rs".as_ref(), text[..end].into());
+        let front_end = db.setup().language(&db, file).unwrap();
+        for symbol in front_end.symbols(&db, file, file) {
+            assert_eq!(text[symbol.name_span.range()], symbol.name);
+        }
+        for at in (0..=end as u32).rev().take(40).filter(|&at| text.is_char_boundary(at as usize)) {
+            let Some(meaning) = front_end.meaning(&db, file, Span::new(file, at..at)) else { continue };
+            assert!(meaning.span.start <= at && at <= meaning.span.end, "{meaning:?} at {at}");
+            answers += 1;
+        }
+    }
+    assert!(answers > 1000);
 }

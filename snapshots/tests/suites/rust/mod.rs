@@ -4,6 +4,7 @@ mod any_input;
 mod chains;
 mod fingerprints;
 mod mutants;
+mod ownership;
 mod panics;
 mod verdicts;
 
