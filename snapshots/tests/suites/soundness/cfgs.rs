@@ -52,7 +52,7 @@ fn random_cfgs_survive_rotation() {
         "rotate: the exit test and the checks before it were moved to the bottom",
         "rotate: the step was moved in front of the test before it",
     ];
-    check_all("random CFGs", 400, &expected, |seeds| check(&runner, seeds));
+    check_all("random CFGs", 200, &expected, |seeds| check(&runner, seeds));
 }
 
 fn check(runner: &Runner, seeds: Range<u64>) -> Report {

@@ -27,10 +27,36 @@ struct Counter {
     margin: usize,
 }
 
+/// What goes before and after a nest, so that its buffers are parts of one, change places, or are its function's own.
+const VIEWS: &[(&str, &str)] = &[
+    ("let (a, c) = a.split_at_mut(a.len() / 2);", ""),
+    ("let (b, a) = a.split_at_mut(a.len() / 2);\nlet b = &*b;", ""),
+    ("let (a, b) = (&mut a[s..], &b[1..]);", ""),
+    ("let (a, c) = if n > m { (a, c) } else { (c, a) };", ""),
+    ("let (grid, rows) = rows.split_at_mut(rows.len() / 2);\nlet grid = &*grid;", ""),
+    ("let (top, rows) = rows.split_at_mut(1);\nlet (c, b) = (&mut top[0], &grid[1]);", ""),
+    ("let (mut a, mut c) = (&mut *a, &mut *c);\nfor _ in 0..3 {", "std::mem::swap(&mut a, &mut c);\n}"),
+    (
+        "let (mut a, mut b) = (a.to_vec(), b.to_vec());\nfor _ in 0..3 {",
+        "std::mem::swap(&mut a, &mut b);\n}\nacc ^= hash_E(&a) ^ hash_E(&b) >> 1;",
+    ),
+    ("for t in 0..3 {", "if rows.len() > 3 { rows.swap(t, t + 1); }\n}"),
+    (
+        "let mut a = a.to_vec();\nfor t in 0..2 {",
+        "if rows.len() > 2 { std::mem::swap(&mut a, &mut rows[t]); }\n}\nacc ^= hash_E(&a);",
+    ),
+];
+
 pub fn generate(dice: &mut Dice) -> Nest {
-    if dice.chance(50) {
-        return super::idioms::generate(dice);
+    let mut nest = if dice.chance(50) { super::idioms::generate(dice) } else { random_nest(dice) };
+    if dice.chance(30) {
+        let (before, after) = dice.pick(VIEWS);
+        nest.body = format!("{before}\n{}{}\n", nest.body, after.replace('E', nest.element));
     }
+    nest
+}
+
+fn random_nest(dice: &mut Dice) -> Nest {
     let element = dice.pick(&["f32", "f64", "f64", "i32", "u8", "i16", "u64"]);
     let style =
         dice.pick(&[Style::Reduction, Style::Reduction, Style::Stencil, Style::InPlace, Style::InPlace, Style::Mixed]);
@@ -74,6 +100,9 @@ fn input(dice: &mut Dice, depth: usize, is_small: bool) -> Input {
         _ => dice.below(most + 1),
     } as u64;
     let sizes = [size(dice), size(dice), if dice.chance(50) { 1 + dice.below(8) as u64 } else { size(dice) }];
+    // A few long rows take several cache blocks.
+    let is_wide = !is_small && depth == 3 && dice.chance(25);
+    let sizes = if is_wide { [sizes[0] % 14, 60 + dice.below(80) as u64, sizes[2] % 14] } else { sizes };
     let side = 2 * sizes.iter().max().unwrap().max(&8) + 2;
     let len = if depth == 1 { 8 * side } else { side * side };
     Input { len, side: if depth == 1 { side.min(40) } else { side }, sizes, scalars: [3, 0, 1], is_small }

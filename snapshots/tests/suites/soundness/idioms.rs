@@ -116,8 +116,89 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
         "for k in 0..n {\nfor i in «0..n¦k + 1..n» {\nfor j in «0..n¦k + 1..n¦k..n» {\nlet through = A[i;k;n] «+¦*» A[k;j;n];\n\
          «if through < A[i;j;n] { A[i;j;n] = through; }¦A[i;j;n] -= through;»\n}\n}\n}",
     ),
+    (
+        1,
+        ANY,
+        "let k = «0¦1¦2¦n as i32 / 2»;\nfor i in («0..n as i32¦1..=n as i32¦-1..n as i32 - 1¦k..n as i32»)«¦¦.rev()¦.step_by(2)» {\n\
+         a[(i + 1) as usize] = b[(i + k + 1) as usize] + «i as E¦a[(i + 2) as usize]¦a[(i + 1 + k) as usize]¦c[(i / 2).max(0) as usize]»;\n}",
+    ),
+    (
+        1,
+        ANY,
+        "for i in («(255 - n.min(255)) as u8..=255¦0..n as u8¦(n as i8).min(0)..=n as i8¦(65535 - n as u16)..65535¦(!0u32 - n as u32)..=!0u32»)«¦¦.rev()» {\n\
+         a[(«i as u8¦(i as u8).wrapping_add(7)¦(i as u8) / 2») as usize] «=¦+=» b[i as u8 as usize] + i as E;\n}",
+    ),
+    (
+        1,
+        ANY,
+        "let (mut best, mut at) = (b[0], 0);\nfor (i, &item) in b[..n].iter().enumerate()«¦¦.rev()» {\n\
+         «if item > best { best = item; at = i; }¦if item <= best { best = item; at = i; }¦if item < best { best = item; }¦if item > b[m] { at += 1; }\
+         ¦if item > b[m] { a[at] = item; at += 1; }¦at = at.max(item as usize); best += item;¦best = best * (1 as E) - item;»\n}\nacc = mix(bits_E(best), at as u64);",
+    ),
+    (
+        1,
+        ANY,
+        "for (out, part) in a.iter_mut().zip(«b.chunks_exact(3)¦b.windows(3)¦b.chunks_exact(s.max(3))¦b.windows(s + 2).step_by(2)¦b.chunks(4)»).take(n) {\n\
+         *out «=¦+=» «part[0] + part[2]¦part.iter().fold(0 as E, |sum, &it| sum + it)¦part[1] * part[part.len() - 1]»;\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in «1..n¦(1..n).rev()» {\nlet (above, below) = rows.split_at_mut(i);\nlet (from, to) = (&above[«i - 1¦0¦i / 2»], &mut below[«0¦1»]);\n\
+         for j in 1..m {\nto[j] = from[j «+ 0¦- 1¦+ 1»] + «to[j]¦to[j - 1]¦b[j]»;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in 0..m {\nlet row = «keys[i] as usize¦keys[j] as usize¦i / 2¦s¦n - 1 - i¦i + j»;\n\
+         «A[row;j;m] += A[i;j;m];¦A[i;j;m] += A[row;j + 1;m];¦a[row] += B[i;j;m];¦A[i;j;m] = A[j;i;m];»\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "let (n, m) = (n as «i32¦u32¦isize¦u16», m as i32);\nfor i in 0..n as i32 {\nfor j in «0..m¦i..m¦(0..m).rev()¦-1..m» {\n\
+         let at = (i * (m + 1) + j + 1) as usize;\n\
+         a[at] = «b[(i * m + (j - 1).max(0)) as usize]¦b[(j + 1) as usize * 40 + i as usize]¦a[(at as i32 - m).max(0) as usize]¦a[at + 1]» + «b[at]¦(i - j) as E»;\n}\n}",
+    ),
+    (
+        2,
+        INTEGERS,
+        "let mut best = 0 as E;\nfor i in «1..=n¦1..n + 1¦s..n» {\n«¦A[i;0;(m + 1)] = i as E;»\nfor j in «1..=m¦1..m + 1¦2..m» {\n\
+         «if keys[i - 1] == keys[j - 1] { A[i;j;(m + 1)] = A[i - 1;j - 1;(m + 1)] + 1; } else { A[i;j;(m + 1)] = A[i - 1;j;(m + 1)].max(A[i;j - 1;(m + 1)]); }\
+         ¦A[i;j;(m + 1)] = (A[i - 1;j - 1;(m + 1)] + (keys[i] != keys[j]) as E).min(A[i - 1;j;(m + 1)] + 1).min(A[i;j - 1;(m + 1)] + 1);\
+         ¦A[i;j;m] = A[i - 1;j;m].min(A[i;j - 1;m]) + B[i;j;m];\
+         ¦let cell = (A[i - 1;j - 1;(m + 1)] + b[i] - c[j]).max(A[i - 1;j;(m + 1)] - 1).max(A[i;j - 1;(m + 1)] - 1).max(0);\nA[i;j;(m + 1)] = cell;\nbest = best.max(cell);»\n\
+         }\n}\nacc = best as u64;",
+    ),
+    (
+        2,
+        INTEGERS,
+        "let (mut old, mut new) = «(a.to_vec(), c.to_vec())¦(&mut *a, &mut *c)»;\nfor i in 0..n {\n«new[0] = i as E + 1;¦new[0] = b[i];¦»\nfor j in «0..m¦0..m¦1..m» {\n\
+         new[j + 1] = «(old[j] + (keys[i] != keys[j + 2]) as E).min(old[j + 1] + 1).min(new[j] + 1)¦if keys[i] == keys[j] { old[j] + 1 } else { old[j + 1].max(new[j]) }\
+         ¦old[j + 2].max(new[j]) - old[j]¦new[j + 1] + old[j].min(new[j])»;\n}\nstd::mem::swap(&mut old, &mut new);\n}\nacc = hash_E(&old) ^ «0¦hash_E(&new) >> 1»;",
+    ),
+    (
+        2,
+        INTEGERS,
+        "for i in 0..n {\nlet mut diagonal = «a[0]¦a[0]¦0»;\n«a[0] = i as E + 1;¦»\nfor j in «1..=m¦1..m» {\nlet above = a[j];\n\
+         a[j] = «(diagonal + (keys[i] != keys[j - 1]) as E).min(above + 1).min(a[j - 1] + 1)¦if keys[i] == keys[j] { diagonal + 1 } else { above.max(a[j - 1]) }»;\n\
+         diagonal = «above¦above¦above¦a[j]»;\n}\n«¦¦c[i] = a[m];¦acc = mix(acc, diagonal as u64);»\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nlet mut sum = 0 as E;\nfor j in «i..i + s¦i..=i + m¦i.saturating_sub(s)..(i + s + 1).min(n)¦i + 1..i + 4¦(i..i + m).rev()¦2 * i..2 * i + s» {\n\
+         sum += «b[j]¦b[j] * c[i]¦b[j] * c[j % 4]¦a[j]»;\n}\na[«i¦i¦i + 1»] = sum;\n}",
+    ),
+    (
+        2,
+        ANY,
+        "let mut total = 0 as E;\nfor i in 0..n {\nlet mut sum = 0 as E;\nfor j in «0..m¦0..m¦0..i» {\nsum += «B[i;j;m] * b[j]¦B[i;j;m] * c[j]¦A[i;j;m]»;\n«¦¦total += b[j];»\n}\n\
+         for j in «0..m¦0..m¦1..m¦0..s» {\n«c[j] += B[i;j;m] * sum;¦A[i;j;m] -= sum;¦A[i + 1;j;m] += sum;¦total += B[i;j;m] - sum;»\n}\n«¦total += sum;»\n}\nacc = bits_E(total);",
+    ),
 ];
 
+const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
 const ANY: &[&str] = &["f32", "f64", "f64", "i32", "u8", "i16", "u64"];
 const FLOATS: &[&str] = &["f32", "f64"];
 

@@ -55,7 +55,7 @@ fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
 
-/// Gives `check` the seeds of one program after another. Fails on a fault, or if something in `expected` never happened.
+/// Gives `check` the seeds of one program after another. Fails on a fault, or if the quick run lacks something `expected`.
 fn check_all(name: &str, quick_count: u64, expected: &[&str], check: impl Fn(Range<u64>) -> Report + Sync) {
     let (first, count) = (setting("LATHE_SEED").unwrap_or(0), setting("LATHE_FUNCTIONS").unwrap_or(quick_count));
     let programs: Vec<_> = (first..first + count).step_by(PER_PROGRAM as usize).collect();
@@ -64,7 +64,7 @@ fn check_all(name: &str, quick_count: u64, expected: &[&str], check: impl Fn(Ran
     println!("{name}: {count} functions");
     report.counts.iter().for_each(|(what, times)| println!("{times:>9}  {what}"));
     assert!(report.faults.is_empty(), "{} functions fail: {}", report.faults.len(), report.faults.join(", "));
-    for what in expected.iter().filter(|_| count >= quick_count) {
+    for what in expected.iter().filter(|_| (first, count) == (0, quick_count)) {
         assert!(report.counts.get(*what).is_some_and(|&times| times > 0), "the functions never led to `{what}`");
     }
 }

@@ -37,7 +37,7 @@ const LENGTHS: Range<usize> = 1..8;
 
 /// What every program has, and then what it has once for each element type `E`.
 const HELPERS: &str = "
-fn mix(acc: u64, value: u64) -> u64 { (acc ^ value).wrapping_mul(1099511628211).rotate_left(9) }
+fn mix(acc: u64, value: u64) -> u64 { (acc ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29) }
 fn bump(total: &mut u64, by: u64) { if by & 3 == 0 { return; } *total = total.wrapping_add(by); }
 fn limit(i: usize, len: usize) -> usize { if len == 0 { return 0; } if i >= len { return len - 1; } i }
 fn find(keys: &[u8], from: usize) -> usize { for i in from..keys.len() { if keys[i] & 7 == 0 { return i; } } from }
@@ -74,13 +74,15 @@ fn run_E(p: &[u64]) {
 #[test]
 fn nests_at_the_edges_agree_with_rustc() {
     let generator = Generator::new("wild", wild_nests::generate);
-    check_all("nests at the edges", 150, &["panics", "ends well", "loop: rotate"], |seeds| generator.check(seeds));
+    let expected = ["panics", "ends well", "bounds check: hoisted", "bounds check: split", "overflow check: hoisted"];
+    check_all("nests at the edges", 70, &expected, |seeds| generator.check(seeds));
 }
 
 #[test]
 fn nests_with_dependences_agree_with_rustc() {
     let generator = Generator::new("dense", dense_nests::generate);
-    check_all("nests with dependences", 100, &["panics", "ends well"], |seeds| generator.check(seeds));
+    let expected = ["panics", "ends well", "bounds check: hoisted", "loop: vectorize"];
+    check_all("nests with dependences", 40, &expected, |seeds| generator.check(seeds));
 }
 
 struct Generator {

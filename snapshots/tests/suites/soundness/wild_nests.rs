@@ -9,6 +9,30 @@ use super::nests::{Input, Nest};
 const INTEGERS: [&str; 10] = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "isize", "usize"];
 
 pub fn generate(dice: &mut Dice) -> Nest {
+    if dice.chance(12) { loop_at_the_end_of_a_byte(dice) } else { random_nest(dice) }
+}
+
+/// A `while` loop whose last step may just fit its type, or just not. It ends even if it wraps, and shows each trip.
+fn loop_at_the_end_of_a_byte(dice: &mut Dice) -> Nest {
+    let (scalar, rises) = (dice.pick(&["u8", "i8"]), dice.chance(50));
+    let (test, step) =
+        if rises { (dice.pick(&["<", "<=", "!="]), "add") } else { (dice.pick(&[">", ">=", "!="]), "sub") };
+    let stride = dice.pick(&["1", "2", "3", "z"]);
+    let read = dice.pick(&["b[i as u8 as usize]", "b[i as usize]", "b[i.wrapping_sub(x) as u8 as usize]", "i"]);
+    let body = format!(
+        "let mut i = x;\nwhile i {test} y {{\n    acc = mix(acc, {read} as u64);\n    if acc & 63 == 0 {{ break; }}\n    \
+         i = i.wrapping_{step}({stride});\n}}\nacc ^= i as u64;\n"
+    );
+    let past_end = if scalar == "u8" { 256 } else { 128 };
+    let before_end = |distance: usize| if rises { past_end - 1 - distance } else { past_end + distance } as u64;
+    let input = |at: usize| {
+        let scalars = [before_end(3 + dice.below(5)), before_end(at % 4), 1 + dice.below(4) as u64];
+        Input { len: 256, side: 0, sizes: [0; 3], scalars, is_small: at == 0 }
+    };
+    Nest { element: "u8", scalar, body, inputs: (0..12).map(input).collect() }
+}
+
+fn random_nest(dice: &mut Dice) -> Nest {
     let (element, scalar) = (dice.pick(&["u8", "i32", "u64"]), dice.pick(&INTEGERS));
     let (calm, depth) = (dice.pick(&[0, 50, 80, 95]), dice.pick(&[1, 1, 1, 2, 2, 2, 3]));
     let mut writer =
@@ -87,7 +111,7 @@ impl Writer<'_> {
         if self.dice.chance(if ty == self.scalar { 60 } else { 10 }) {
             return cast(self.dice.pick(&["x", "y"]), self.scalar, ty);
         }
-        cast(self.dice.pick(&["n", "n", "n", "m", "m", "s", "a.len()", "b.len()", "rows.len()", "end"]), "usize", ty)
+        cast(self.dice.pick(&["n", "n", "n", "m", "m", "s", "a.len()", "b.len()", "grid.len()", "end"]), "usize", ty)
     }
 
     /// `value` plus or minus something small, in a way that may wrap.
@@ -299,7 +323,7 @@ impl Writer<'_> {
             3 => format!("{name} {test} {}", self.dice.below(5)),
             4 | 5 => format!("{} {test} {}.len()", self.index_in_brackets(), self.dice.pick(&["a", "b"])),
             6 => format!("{} {test} {}", self.nudged(&name), self.parameter(ty)),
-            7 => format!("{} & 7 {} 0", self.read(), self.dice.pick(&["==", "!="])),
+            7 => format!("{} & 7 {} 0", self.place(&["a", "b"], &["grid"]), self.dice.pick(&["==", "!="])),
             8 => format!("{name} % {} == 0", self.small()),
             9 => format!("({} {} {})", self.condition(), self.dice.pick(&["&&", "||"]), self.condition()),
             10 => format!("n {test} m"),
