@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use lathe_benches::{best_of, generate, geometric_mean, is_picked, kernels, lathe, llvm_tool, measure};
+use lathe_benches::{best_of, generate, geometric_mean, is_picked, sources, lathe, llvm_tool, measure};
 
 use editor::Editor;
 
@@ -119,7 +119,7 @@ impl Bench {
 
     fn kernels(&self) {
         let (mut lathe, mut peer) = (Vec::new(), Vec::new());
-        for kernel in kernels() {
+        for kernel in sources("kernels") {
             lathe.push(best_of(2, |_| self.cold_build(self.lathe("build").arg(&kernel)).wall).as_secs_f64());
             peer.push(best_of(2, |_| wall(&mut rustc(&kernel))).as_secs_f64());
         }

@@ -22,18 +22,18 @@ pub fn llvm_tool(name: &str) -> Command {
     Command::new(Path::new(env!("MLIR_SYS_220_PREFIX")).join("bin").join(name))
 }
 
-/// The kernels' source files, in order.
-pub fn kernels() -> Vec<PathBuf> {
-    let list = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut kernels: Vec<_> = list(Path::new(env!("CARGO_MANIFEST_DIR")).join("kernels")).flat_map(list).collect();
-    kernels.sort();
-    kernels
+/// The programs in a folder of the benchmarks and below it, in order.
+pub fn sources(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().expect("the programs are there");
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { sources(path) } else { vec![path] }).collect()
 }
 
 /// Whether the command line picks the part `name`: it names that part, or none.
 pub fn is_picked(name: &str) -> bool {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    words.is_empty() || words.iter().any(|word| name.contains(word))
+    words.is_empty() || words.iter().any(|word| name.starts_with(word))
 }
 
 /// What one run of a command took.

@@ -246,7 +246,8 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
         let (b, flow) = (self.b, self.prover.flow);
         match value.op().filter(|_| self.prover.scope().is_some_and(|scope| !flow.precedes(value, scope))) {
             Some(op) => self.speculate(op),
-            None if is_never_poison(value) => {}
+            None if matches!(int_op(value), Some(IntOp::Constant(_))) => {}
+// What the loop never looks at may be poison, and a branch on the test would then be undefined.
             None => self.copies.map(value, b.same_type("llvm.freeze", &[value])),
         }
         self.copies.get(value)
@@ -286,18 +287,6 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
             }
         };
         self.copies.map(op.result(0), result);
-    }
-}
-
-/// A value that the loop never looks at may be poison, and a branch on the test would then be undefined.
-fn is_never_poison(value: Value) -> bool {
-    match value.op() {
-        Some(op) => op.is::<mem::Row>() || matches!(int_op(value), Some(IntOp::Constant(_))),
-        None => {
-            let (block, holder) = (value.block(), value.block().parent());
-            (holder.name() == "func.func" && holder.region(0).entry() == block)
-                || (holder.is::<For>() && value.position() == 0)
-        }
     }
 }
 

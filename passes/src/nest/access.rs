@@ -15,6 +15,7 @@ use crate::analysis::prover::{Known, Meaning, Prover, Scope};
 use crate::analysis::test::Test;
 
 /// A load or store.
+#[derive(Clone)]
 pub struct Access<'ir> {
     pub op: Op<'ir>,
     pub writes: bool,
@@ -135,6 +136,19 @@ impl<'a, 'ir> Nest<'a, 'ir> {
     /// Whether no store of the nest within a loop may touch what `load` reads.
     pub fn is_never_written(&mut self, load: &Access<'ir>, within: For<'ir>) -> bool {
         self.accesses(within).iter().all(|other| !other.writes || self.are_apart(load, other))
+    }
+
+    /// Takes two buffers that the outermost loop carries, and that never overlap, for one. That finds every dependence
+    /// between them, whichever is which. No other access may go to either.
+    pub fn identify(&mut self, buffers: [Value<'ir>; 2]) -> Option<()> {
+        let [first, second] = buffers.map(|it| self.root.inits()[it.position() - 1]);
+        let is_other = |it: &&Rc<Access<'ir>>| !buffers.contains(&it.anchor);
+        let mut pairs = self.accesses.iter().filter(is_other).map(|it| (it.anchor, buffers[0])).chain([(first, second)]);
+        pairs.all(|(a, b)| !self.prover.memory.may_overlap(a, b)).then_some(())?;
+        for access in self.accesses.iter_mut().filter(|it| buffers.contains(&it.anchor)) {
+            Rc::make_mut(access).anchor = first;
+        }
+        Some(())
     }
 
     /// Emits a test in front of the nest.

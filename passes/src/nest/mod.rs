@@ -5,10 +5,12 @@
 //! the new one leaves: the last few trips, or all of them if the test fails.
 
 mod access;
+mod block;
 mod body;
 mod border;
 mod copy;
 mod dependence;
+mod divisions;
 mod elimination;
 mod interchange;
 mod jam;
@@ -52,14 +54,17 @@ macro_rules! transforms {
 }
 
 transforms! {
+    "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, divisions::rewrite;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
     "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
     "split-borders", "Split off the trips in which a clamp, `%` or test acts", "split", OuterFirst, border::rewrite;
     "interchange-loops", "Exchange two loops for locality or reuse", "interchange", OuterFirst, interchange::rewrite;
+    "block-loops", "Run a product on blocks of columns that fit the cache", "block", OuterFirst, block::rewrite;
     "tabulate-loops", "Compute once what the outer loop does not change", "tabulate", OuterFirst, table::rewrite;
     "copy-loops", "Turn loops that move elements into `mem.copy`", "copy", InnerFirst, copy::rewrite;
     "narrow-integers", "Compute in 16 bits where the ranges allow", "narrow", InnerFirst, narrow::rewrite;
     "tile-loops", "Keep a tile of results in vector registers", "tile", OuterFirst, vector::tile;
+    "skew-loops", "Fill a table whose cells depend on their neighbours along a wavefront", "wavefront", OuterFirst, vector::wave::rewrite;
     "vectorize-nests", "Run the trips of an outer loop in vector lanes", "vectorize", OuterFirst, vector::outer;
     "promote-accumulators", "Keep an element that a loop updates in a register", "promote", InnerFirst, promote::rewrite;
     "jam-loops", "Run several trips of an outer loop together, skewed if need be", "jam", OuterFirst, jam::rewrite;

@@ -11,13 +11,14 @@ use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::Nest;
+use super::block::is_block;
 use super::body::{Induction, Variance, children, constant_step, constant_trips, is_innermost, slice};
 use super::strips::{advance, bounds, trip_count};
 use super::vector::slots;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal};
-use crate::structured::guard_or_version;
+use crate::structured::{guard_or_version, version};
 
 /// What a value must cost to be worth a load in its place.
 const LEAST_SLOTS: f64 = 8.0;
@@ -123,7 +124,9 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
                 && nest.growth(&it.offset.poly, columns, &moving).is_some()
         });
         let work: f64 = ops.iter().filter(|op| deepest.op().contains(**op)).map(|&op| slots(op).0).sum();
-        is_safe && ((is_strided && may_vectorize) || work >= LEAST_SLOTS + 2.0 * loads.len() as f64)
+        // A block of columns is read row by row, which packing turns into one short stream.
+        let is_panel = rows.is_some() && is_block(outer) && value.op().is_some_and(|op| op.is::<Load>());
+        is_safe && (((is_strided || is_panel) && may_vectorize) || work >= LEAST_SLOTS + 2.0 * loads.len() as f64)
     });
     (!values.is_empty() && values.len() <= MOST_VALUES).matched()?;
     let passes = nest.emit(&needs);
@@ -172,7 +175,14 @@ fn tabulate<'ir>(outer: For<'ir>, axes: Axes<'ir>, values: &[Value<'ir>], bound_
     let pays = conditions.fold(passes, |all, it| b.and(all, it));
     let [pitch, size, width, height] =
         [pitch, size, width, height].map(|it| b.resize(Sign::Unsigned, it, b.ir().size_type()));
-    guard_or_version(outer.op(), pays);
+    if axes.rows.is_some() {
+        // With few rows, the inner loops still deserve all that they can get.
+        let plain = version(outer.op(), pays);
+        plain.walk().into_iter().for_each(|op| op.remove_attr(Hint::Fallback.name()));
+        Hint::Tuned.put_on(plain);
+    } else {
+        guard_or_version(outer.op(), pays);
+    }
 
     let b = Builder::before(outer.op());
     let site = outer.op().location().place().map_or("lathe:0:0".to_owned(), |place| place.to_string());

@@ -47,7 +47,8 @@ fn programs_agree_with_rustc_on_every_target() {
 
 #[test]
 fn kernels_agree_with_rustc() {
-    assert_all(&rust_programs("../benches/kernels"), |file| agrees("", file, &Outcome::under_rustc(file, &[])));
+    let kernels = [rust_programs("../benches/kernels"), rust_programs("../benches/more-kernels")].concat();
+    assert_all(&kernels, |file| agrees("", file, &Outcome::under_rustc(file, &[])));
 }
 
 #[test]

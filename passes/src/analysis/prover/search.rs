@@ -9,7 +9,7 @@ use lathe_ir::Value;
 
 use super::facts::Fact;
 use super::{Known, Meaning, Prover, Scope};
-use crate::analysis::flow::{Point, claims};
+use crate::analysis::flow::{Edge, Point, claims};
 use crate::analysis::interval::{INFINITY, Interval};
 use crate::analysis::poly::{Atom, Poly, gcd};
 use crate::analysis::test::Test;
@@ -264,7 +264,10 @@ impl<'ir> Prover<'_, 'ir> {
             Some(IntOp::Binary(BinaryOp::Max(read), a, b)) if read == sign && !rises => (None, [a, b]),
             Some(IntOp::Select(condition, a, b)) => (Some(condition), [a, b]),
             Some(_) => return None,
-            None => return self.by_edges(goal, value, search),
+            None => match self.rotation(value) {
+                Some(pair) => (None, pair),
+                None => return self.by_edges(goal, value, search),
+            },
         };
         let (mut test, defined_at) = (Test::default(), self.point_of(value));
         for (case, truth) in cases.into_iter().zip([true, false]) {
@@ -282,6 +285,19 @@ impl<'ir> Prover<'_, 'ir> {
             test.add(&needs?.and(&case.needs));
         }
         Some(test)
+    }
+
+    /// The first values of two parameters of a loop that change places in each trip.
+    fn rotation(&self, parameter: Value<'ir>) -> Option<[Value<'ir>; 2]> {
+        let flow = self.flow;
+        let id = flow.loop_at(flow.parameter(parameter)?.0).filter(|&id| self.follows(id))?;
+        let passed = |edge: &Edge<'ir>, value| {
+            let (_, position) = flow.parameter(value).filter(|it| it.0 == flow.header(id))?;
+            Some(edge.values.as_ref()?[position])
+        };
+        let (pair, entry) = ([parameter, passed(flow.latches(id).next()?, parameter)?], flow.loop_entry(id)?);
+        let stays = |edge| pair.iter().all(|&value| passed(edge, value).is_some_and(|next| pair.contains(&next)));
+        flow.latches(id).all(stays).then_some([passed(entry, pair[0])?, passed(entry, pair[1])?])
     }
 
     /// Shows a goal about the parameters of a node on each edge into it. On the way back to a loop's header, the goal

@@ -8,7 +8,7 @@ use lathe_dialects::vector::Lanes;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Block, Builder, Op, Value};
 
-use super::plan::Reaches;
+use super::plan::{Reach, Reaches};
 use super::shape::{Shape, stays_if};
 use super::values::Strip;
 use crate::nest::body::Induction;
@@ -28,7 +28,7 @@ pub struct Stage {
 
 /// Adds a loop over strips in front of the loop.
 pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches<'ir>, stage: Stage) {
-    let (counted, Stage { width, is_reversed, overlaps, divides_as_floats }) = (shape.counted, stage);
+    let (counted, Stage { width, overlaps, .. }) = (shape.counted, stage);
     let (outside, count) = (Builder::before(counted.op()), strips.count);
     let end = match overlaps {
         true => outside.select(outside.compare_with(Predicate::Uge, count, width as i64), count, strips.done),
@@ -40,13 +40,8 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     let b = Builder::at_end(new.body());
     let trip =
         if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
-    let (scalars, vectors, totals) = Default::default();
-    let builders = [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect();
-    let trips = [(counted.body(), trip)].into_iter().collect();
-    let strip = Strip { shape, width, is_reversed, divides_as_floats, builders, trips, totals, scalars, vectors };
-    let mut emitter = Emitter { strip, reaches, new };
+    let mut emitter = Emitter::new(Strip::new(shape, stage, new, b, trip), reaches, new);
     let positions = Strips::positions(counted);
-    positions.iter().zip(new.carried()).for_each(|(&at, value)| emitter.strip.define(counted.carried()[at], value));
     emitter.ops(&shape.ops, None);
     let state = match shape.uneven {
         Some(inner) => emitter.finish_lanes(b, inner, trip),
@@ -68,22 +63,31 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     }
 }
 
-struct Emitter<'s, 'ir> {
-    strip: Strip<'s, 'ir>,
+pub struct Emitter<'s, 'ir> {
+    pub strip: Strip<'s, 'ir>,
+    /// What the stores that do not reach memory have stored.
+    pub stored: Option<Value<'ir>>,
     reaches: &'s Reaches<'ir>,
     /// The loop over the strips.
     new: For<'ir>,
 }
 
-impl<'ir> Emitter<'_, 'ir> {
+impl<'s, 'ir> Emitter<'s, 'ir> {
+    pub fn new(strip: Strip<'s, 'ir>, reaches: &'s Reaches<'ir>, new: For<'ir>) -> Self {
+        Self { strip, stored: None, reaches, new }
+    }
+
     /// Emits the ops that cannot wait to be asked for. Only the lanes of `mask` may have an effect.
-    fn ops(&mut self, ops: &[Op<'ir>], mask: Option<Value<'ir>>) {
+    pub fn ops(&mut self, ops: &[Op<'ir>], mask: Option<Value<'ir>>) {
         for &op in ops {
             let b = self.strip.builders[&self.strip.home(op.block())].located(op.location());
             if self.strip.shape.exits.contains(&op) {
                 self.exit(b, op);
             } else if let Some(load) = op.cast::<Load>() {
                 self.strip.load(b, load, self.reaches[&op], mask);
+            } else if op.is::<Store>() && self.reaches[&op] == Reach::Given {
+                let value = self.strip.vector(op.operand(0));
+                self.stored = Some(mask.zip(self.stored).map_or(value, |(mask, others)| b.select(mask, value, others)));
             } else if let Some(store) = op.cast::<Store>() {
                 self.strip.store(b, store, self.reaches[&op], mask);
             } else if let Some(branch) = op.cast::<If>() {

@@ -10,14 +10,18 @@ mod memory;
 mod plan;
 mod shape;
 mod values;
+pub mod wave;
+mod wave_emit;
 
 use lathe_dialects::Arith;
+use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::For;
 use lathe_dialects::mem::{Load, Store};
 use lathe_ir::{Builder, Op};
 
 use super::access::Nest;
 use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
+use super::block::{BLOCK_BYTES, is_block};
 use super::jam::Jam;
 use super::promote;
 use super::strips::Strips;
@@ -76,13 +80,10 @@ fn vectorize(counted: For, context: &mut PassContext) -> Result<String, Refusal>
 /// Jams a loop whose inner loop is vectorised, if the rows then share a vector that they load.
 pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     let (settings, inner) = (context.settings, children(outer));
-    let counted = *inner.iter().rfind(|&&it| !is_innermost(it)).filter(|_| is_plain_nest(outer)).matched()?;
+    let counted = *inner.iter().rfind(|&&it| !is_innermost(it) && !Hint::Fallback.is_on(it.op())).filter(|_| is_plain_nest(outer)).matched()?;
     (counted.op().walk().len() * (TILE_ROWS + 1) <= super::BUDGET && counted.inits().is_empty()).matched()?;
     let shape = candidate(counted, settings).ok().filter(|it| it.uneven.is_none()).matched()?;
-    let own = Variance::of_rows(outer);
-    let is_shared =
-        |op| Op::is::<Load>(op) && address(op).is_some_and(|it| !own.has_any(&it) && shape.varying.has_any(&it));
-    children(counted).into_iter().flat_map(|it| it.op().walk()).any(is_shared).matched()?;
+    shared_operand(outer, counted).matched()?;
     let flow = Flow::of_nest(outer.op());
     let mut nest = Nest::new(&flow).matched()?;
     let decision = decide(&mut nest, &shape, TILE_ROWS, settings).ok().matched()?;
@@ -98,6 +99,14 @@ pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     apply(&shape, &reaches, &decision.stages, Builder::before(fused.op()).bool(true));
     mark_tuned(fused.op());
     Ok(format!("a tile of {TILE_ROWS} by {} results stays in vector registers", decision.stages[0].width))
+}
+
+/// A load in a loop inside `columns` that differs from column to column, and that all rows repeat.
+pub fn shared_operand<'ir>(rows: For<'ir>, columns: For<'ir>) -> Option<Op<'ir>> {
+    let mut loads = children(columns).into_iter().flat_map(|it| it.op().walk()).filter(|op| op.is::<Load>()).peekable();
+    loads.peek()?;
+    let (own, across) = (Variance::of_rows(rows), Variance::new(columns));
+    loads.find(|&op| address(op).is_some_and(|it| !own.has_any(&it) && across.has_any(&it)))
 }
 
 /// The checks that need no analysis.
@@ -170,6 +179,7 @@ fn decide<'ir>(
         inner.iter().map(|it| it.carried().into_iter().filter(|&it| shape.data.has(it)).count()).max().unwrap_or(0);
     let sums = rows * (sums + held.iter().filter(|op| op.is::<Store>()).count()).max(1);
     let registers = match () {
+_ if scatters && inner.is_empty() => 2,
         _ if scatters
             || shape.uneven.is_some()
             || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) =>
@@ -181,6 +191,8 @@ fn decide<'ir>(
     };
     let lanes = cost::register_lanes(shape, settings);
     let most = constant_trips(counted).unwrap_or(i128::MAX).min(if scatters { 16 } else { WIDEST as i128 }) as usize;
+    let in_block = counted.op().ancestors().find_map(|it| it.cast::<For>()).is_some_and(is_block);
+    let registers = if in_block { registers.min(BLOCK_BYTES as usize * 8 / settings.vector_bits as usize) } else { registers };
     let width = 1 << (lanes * registers).min(most).max(1).ilog2();
     (width > 1).matched()?;
     let test = plan::legalize(nest, shape, &mut reaches, width, settings)?;
@@ -192,18 +204,18 @@ fn decide<'ir>(
         && Strips::positions(counted).is_empty()
         && nest.accesses(counted).iter().all(|it| it.writes || nest.is_never_written(it, counted));
     // Narrower strips take what the wide ones leave, and the whole of a short loop.
-    let narrow = if lanes.min(width) > 8 && width < 4 * lanes { lanes.min(width) / 4 } else { lanes.min(width / 2) };
     let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);
-    let widths = std::iter::once(width).chain((is_simple && !scatters && narrow > 1 && !is_covered).then_some(narrow));
-    let mut stages: Vec<_> = widths
-        .map(|width| Stage {
-            width,
-            is_reversed: direction < 0,
-            overlaps: false,
-            divides_as_floats: settings.exact_float_vectors,
-        })
-        .collect();
-    stages.last_mut().into_iter().for_each(|last| last.overlaps = repeats && !is_covered);
+    let mut widths = vec![width];
+    if is_simple && !scatters && !is_covered && (width > 8 || !inner.is_empty()) {
+        widths.push(if lanes.min(width) > 8 && width < 4 * lanes { lanes.min(width) / 4 } else { lanes.min(width / 2) });
+        widths.extend((widths[1] >= 8 && !inner.is_empty() && rows == 1).then_some(4));
+        widths.retain(|&width| width > 1);
+    }
+    let stage = |(at, &width)| {
+        let overlaps = repeats && !is_covered && (at > 0 || widths.len() == 1);
+        Stage { width, is_reversed: direction < 0, overlaps, divides_as_floats: settings.exact_float_vectors }
+    };
+    let stages = widths.iter().enumerate().map(stage).collect();
     Ok(Decision { reaches, stages, test, held })
 }
 

@@ -3,7 +3,7 @@
 use lathe_dialects::BinaryOp;
 use lathe_dialects::interfaces::{IntOp, guard, int_op};
 use lathe_dialects::loops::{self, For, If, Yield};
-use lathe_dialects::mem::Store;
+use lathe_dialects::mem::{Load, Store};
 use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -76,22 +76,21 @@ impl<'ir> Shape<'ir> {
         if all.iter().any(|&op| is_uneven(op) && uneven.is_none_or(|it| it.op() != op)) {
             return Err(Refusal::because("an inner loop's trips differ from one of its trips to the next"));
         }
-        let carried = Strips::positions(counted).into_iter().map(|at| counted.carried()[at]);
-        let serial = Variance::from_seeds(counted, carried);
-        let is_data = |op: &&Op| op.region_count() > 0 || op.is::<lathe_dialects::mem::Load>();
-        let seeds = all.iter().filter(is_data).flat_map(|&op| {
-            let inner = op.cast::<For>();
-            let is_even =
-                move |at: usize| inner.is_some_and(|it| crate::nest::body::Induction::of(it, at + 1).is_some());
-            let values = move |at| [Some(op.result(at)), inner.map(|it| it.carried()[at])];
-            (0..op.result_count()).filter(move |&at| !is_even(at)).flat_map(values).flatten()
-        });
-        let data = Variance::from_seeds(counted, seeds.filter(|&it| varying.has(it)));
+        let (serial, data) = (serial_values(counted), data_values(counted, &all, &varying));
         let early = needed_by(&exits, counted);
         ops.sort_by_key(|op| !early.contains(op));
         let shape = Self { counted, varying, serial, data, ops, exits, early, uneven };
         shape.check(&all)?;
         Ok(shape)
+    }
+
+    /// The shape of a loop whose lanes are at different trips of its one inner loop.
+    pub fn skewed(counted: For<'ir>, inner: For<'ir>) -> Self {
+        let ops: Vec<_> = body_ops(counted.body()).into_iter().filter(|&op| !inner.op().is_before(op)).collect();
+        let varying = Variance::from_seeds(counted, [counted.body().arguments(), inner.body().arguments()].concat());
+        let data = data_values(counted, &ops.iter().flat_map(|op| op.walk()).collect::<Vec<_>>(), &varying);
+        let (serial, early) = (Variance::from_seeds(counted, []), FxHashSet::default());
+        Self { counted, varying, serial, data, ops, exits: Vec::new(), early, uneven: Some(inner) }
     }
 
     fn check(&self, all: &[Op<'ir>]) -> Result<(), Refusal> {
@@ -163,4 +162,17 @@ fn needed_by<'ir>(exits: &[Op<'ir>], counted: For<'ir>) -> FxHashSet<Op<'ir>> {
         }
     }
     needed
+}
+
+fn serial_values(counted: For<'_>) -> Variance<'_> {
+    Variance::from_seeds(counted, Strips::positions(counted).into_iter().map(|at| counted.carried()[at]))
+}
+
+fn data_values<'ir>(counted: For<'ir>, ops: &[Op<'ir>], varying: &Variance<'ir>) -> Variance<'ir> {
+    let sources = |&op: &Op<'ir>| match op.cast::<For>() {
+        Some(inner) => Strips::positions(inner).into_iter().flat_map(|at| [op.result(at), inner.carried()[at]]).collect(),
+        None if op.is::<If>() || op.is::<Load>() => op.results(),
+        None => Vec::new(),
+    };
+    Variance::from_seeds(counted, ops.iter().flat_map(sources).filter(|&it| varying.has(it)))
 }

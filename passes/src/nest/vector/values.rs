@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::nest::body::Induction;
-use crate::nest::strips::advance;
+use crate::nest::strips::{Strips, advance};
+use super::emit::Stage;
 
 pub struct Strip<'s, 'ir> {
     pub shape: &'s Shape<'ir>,
@@ -22,14 +23,37 @@ pub struct Strip<'s, 'ir> {
     pub builders: FxHashMap<Block<'ir>, Builder<'ir>>,
     /// The trips that each loop has done: the strip's own before its first lane, and the inner ones so far.
     pub trips: FxHashMap<Block<'ir>, Value<'ir>>,
-    /// The same for the inner loops that have ended.
+    /// The body of an inner loop in which each lane is one trip behind the one before.
+pub skewed: Option<Block<'ir>>,
+/// The same as `trips` for the inner loops that have ended.
     pub totals: FxHashMap<Op<'ir>, Value<'ir>>,
     /// By value and trip of the strip. What all lanes share is under trip 0.
     pub scalars: FxHashMap<(Value<'ir>, usize), Value<'ir>>,
     pub vectors: FxHashMap<Value<'ir>, Value<'ir>>,
 }
 
-impl<'ir> Strip<'_, 'ir> {
+impl<'s, 'ir> Strip<'s, 'ir> {
+    /// The strip that starts with `trip`, in the loop over strips `new`. The ops of the body go to `b`.
+    pub fn new(shape: &'s Shape<'ir>, stage: Stage, new: For<'ir>, b: Builder<'ir>, trip: Value<'ir>) -> Self {
+        let (counted, Stage { width, is_reversed, divides_as_floats, .. }) = (shape.counted, stage);
+        let state = Strips::positions(counted).into_iter().map(|at| (counted.carried()[at], 0));
+        Self {
+            shape, width, is_reversed, divides_as_floats,
+            builders: [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect(),
+            trips: [(counted.body(), trip)].into_iter().collect(),
+            skewed: None,
+            totals: FxHashMap::default(),
+            scalars: state.zip(new.carried()).collect(),
+            vectors: FxHashMap::default(),
+        }
+    }
+
+    /// How many trips each lane is ahead of the one before, in the loop whose argument `value` is.
+    fn lead(&self, value: Value<'ir>) -> i64 {
+        let is_in = |block| value.op().is_none() && Some(value.block()) == block;
+        i64::from(is_in(Some(self.shape.counted.body()))) - i64::from(is_in(self.skewed))
+    }
+
     /// The lane of a trip of the strip, or the trip in a lane.
     pub fn lane(&self, trip: usize) -> usize {
         if self.is_reversed { self.width - 1 - trip } else { trip }
@@ -74,8 +98,8 @@ impl<'ir> Strip<'_, 'ir> {
         let result = if let Some((induction, trips)) = self.induction(value) {
             let (first, step) = (self.scalar(induction.first, trip), self.scalar(induction.step, trip));
             let b = self.builder(value);
-            let trips =
-                if is_own_argument && trip > 0 { b.binary_with(BinaryOp::Add, trips, trip as i64) } else { trips };
+            let ahead = self.lead(value) * trip as i64;
+let trips = if ahead == 0 { trips } else { b.binary_with(BinaryOp::Add, trips, ahead) };
             advance(b, Induction { first, step, ..induction }, trips)
         } else if is_own_argument {
             self.scalar(counted.body().terminator().operand(value.position() - 1), trip - 1)
@@ -116,8 +140,8 @@ impl<'ir> Strip<'_, 'ir> {
             let (first, step) = (self.vector(induction.first), self.vector(induction.step));
             let b = self.builder(value);
             let mut trips = b.splat(trips, self.width);
-            if value.op().is_none() && value.block() == self.shape.counted.body() {
-                let ahead: Vec<_> = (0..self.width).map(|lane| self.lane(lane) as i64).collect();
+            if self.lead(value) != 0 {
+                let ahead: Vec<_> = (0..self.width).map(|lane| self.lead(value) * self.lane(lane) as i64).collect();
                 trips = b.add(trips, b.constant(b.ir().int_vector_attr(trips.ty().element(), &ahead)));
             }
             advance(b, Induction { first, step, ..induction }, trips)

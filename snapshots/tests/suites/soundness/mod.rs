@@ -10,6 +10,7 @@ mod cfgs;
 mod counters;
 mod dense_nests;
 mod idioms;
+mod limits;
 mod nests;
 mod runner;
 mod wild_nests;
