@@ -27,7 +27,8 @@ struct Builder {
 fn main() {
     let has = |flag: &str| std::env::args().any(|word| word == flag);
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let builder = Builder { lathe: lathe(), folder, is_native: has("--native"), checks_overflow: has("--overflow-checks") };
+    let builder =
+        Builder { lathe: lathe(), folder, is_native: has("--native"), checks_overflow: has("--overflow-checks") };
     for (part, sizes) in PARTS.into_iter().filter(|part| is_picked(part.0)) {
         println!("\n{part:<24} {:>9} {:>9} {:>9}", "rustc ms", "unchecked", "Lathe");
         let mut speed_ups = [Vec::new(), Vec::new()];
@@ -86,13 +87,23 @@ impl Builder {
 
     /// Without the call that reports it, a failed check leads to `unreachable`, and LLVM drops the check.
     fn unchecked(&self, source: &Path) -> PathBuf {
-        let [ir, optimized, object, empty, program] = ["u.ll", "u.bc", "u.o", "empty.rs", "unchecked"].map(|it| self.path(it));
+        let [ir, optimized, object, empty, program] =
+            ["u.ll", "u.bc", "u.o", "empty.rs", "unchecked"].map(|it| self.path(it));
         measure(self.rustc_command(source, &ir).args(["-Cno-prepopulate-passes", "--emit=llvm-ir"]));
-        let reports = |line: &str| line.contains("call ") && ["panic_bounds_check", "slice_index_fail"].iter().any(|it| line.contains(it));
+        let reports = |line: &str| {
+            line.contains("call ") && ["panic_bounds_check", "slice_index_fail"].iter().any(|it| line.contains(it))
+        };
         let text = std::fs::read_to_string(&ir).expect("rustc has written it");
-        std::fs::write(&ir, text.lines().filter(|line| !reports(line)).collect::<Vec<_>>().join("\n")).expect("it can be rewritten");
+        std::fs::write(&ir, text.lines().filter(|line| !reports(line)).collect::<Vec<_>>().join("\n"))
+            .expect("it can be rewritten");
         measure(llvm_tool("opt").arg("-O3").arg(&ir).arg("-o").arg(&optimized));
-        measure(llvm_tool("llc").args(["-O3", "-relocation-model=pic", "-filetype=obj"]).arg(&optimized).arg("-o").arg(&object));
+        measure(
+            llvm_tool("llc")
+                .args(["-O3", "-relocation-model=pic", "-filetype=obj"])
+                .arg(&optimized)
+                .arg("-o")
+                .arg(&object),
+        );
         // rustc knows how to link its standard library.
         std::fs::write(&empty, "#![no_main]").expect("it can be written");
         measure(self.rustc_command(&empty, &program).arg(format!("-Clink-arg={}", object.display())));

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use lathe_benches::{best_of, generate, geometric_mean, is_picked, sources, lathe, llvm_tool, measure};
+use lathe_benches::{best_of, generate, geometric_mean, is_picked, lathe, llvm_tool, measure, sources};
 
 use editor::Editor;
 

@@ -247,7 +247,7 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
         match value.op().filter(|_| self.prover.scope().is_some_and(|scope| !flow.precedes(value, scope))) {
             Some(op) => self.speculate(op),
             None if matches!(int_op(value), Some(IntOp::Constant(_))) => {}
-// What the loop never looks at may be poison, and a branch on the test would then be undefined.
+            // What the loop never looks at may be poison, and a branch on the test would then be undefined.
             None => self.copies.map(value, b.same_type("llvm.freeze", &[value])),
         }
         self.copies.get(value)

@@ -135,7 +135,7 @@ fn may_be_one(a: Origin, b: Origin) -> bool {
     match (a.kind, b.kind) {
         (Kind::Constant, _) | (_, Kind::Constant) => false,
         (Kind::Unknown, _) | (_, Kind::Unknown) | (Kind::Parameter, Kind::Parameter) => true,
-        
+
         _ if a.depth == b.depth => false,
         _ if a.depth > 0 && b.depth > 0 => [a, b].iter().any(|it| it.kind == Kind::Exclusive { is_stored: true }),
         _ => may_be_row(a) || may_be_row(b),
@@ -177,7 +177,10 @@ fn may_be_stored(object: Value) -> bool {
             let same = |targets: Vec<_>| user.operands().into_iter().rev().zip(targets.into_iter().rev());
             let passed = |targets| same(targets).filter(|pair| pair.0 == pointer).map(|pair| pair.1);
             match (user.name(), loops::destination(user)) {
-                ("mem.load" | "mem.row" | "mem.copy" | "mem.free" | "llvm.ptrtoint" | "func.return" | "loop.return", _) => {}
+                (
+                    "mem.load" | "mem.row" | "mem.copy" | "mem.free" | "llvm.ptrtoint" | "func.return" | "loop.return",
+                    _,
+                ) => {}
                 ("mem.store" | "mem.set_row", _) if user.operand(0) != pointer => {}
                 ("mem.offset" | "arith.select" | "llvm.freeze", _) => pending.push(user.result(0)),
                 ("func.call", _) if user.operands().iter().filter(|it| it.ty().is_pointer()).count() == 1 => {}

@@ -108,6 +108,9 @@ fn blame<'ir>(
         Some(_) => op.operands().into_iter().find_map(|it| blame(prover, it, seen)),
         None if op.is::<mem::Row>() => Some(("is that of another row in each trip".to_owned(), "")),
         None if func::callee(op).is_some() => Some(("comes from a call that is not inlined".to_owned(), BOUND_IT)),
+        None if op.effects().reads() && op.ancestors().any(|it| it.location() == op.location()) => {
+            Some(("is loaded from what the loop walks".to_owned(), BOUND_IT))
+        }
         None if op.effects().reads() => Some((format!("is loaded from {source}"), BOUND_IT)),
         None if op.operands().iter().any(|it| it.ty().float_bits().is_some()) => {
             Some(("is converted from a float".to_owned(), BOUND_IT))

@@ -143,7 +143,8 @@ impl<'a, 'ir> Nest<'a, 'ir> {
     pub fn identify(&mut self, buffers: [Value<'ir>; 2]) -> Option<()> {
         let [first, second] = buffers.map(|it| self.root.inits()[it.position() - 1]);
         let is_other = |it: &&Rc<Access<'ir>>| !buffers.contains(&it.anchor);
-        let mut pairs = self.accesses.iter().filter(is_other).map(|it| (it.anchor, buffers[0])).chain([(first, second)]);
+        let mut pairs =
+            self.accesses.iter().filter(is_other).map(|it| (it.anchor, buffers[0])).chain([(first, second)]);
         pairs.all(|(a, b)| !self.prover.memory.may_overlap(a, b)).then_some(())?;
         for access in self.accesses.iter_mut().filter(|it| buffers.contains(&it.anchor)) {
             Rc::make_mut(access).anchor = first;

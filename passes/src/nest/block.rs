@@ -24,26 +24,32 @@ const MARK: &str = "lathe.blocks";
 pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> {
     let mut before = body_ops(rows.body());
     let columns = before.pop().and_then(|op| op.cast::<For>()).matched()?;
-    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>()) && rows.inits().is_empty() && columns.inits().is_empty();
+    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>())
+        && rows.inits().is_empty()
+        && columns.inits().is_empty();
     let is_even = constant_step(columns) == Some(1) && columns.test().is_less() && columns.test().is_strict();
     let is_fixed = !bounds(columns).iter().any(|it| it.is_inside(rows.op()));
     (is_perfect && is_even && is_fixed && context.settings.vector_bits > 0 && is_plain_nest(rows)).matched()?;
     let operand = shared_operand(rows, columns).matched()?;
     let width = BLOCK_BYTES / element_stride(element(operand).ty());
-    (constant_trips(columns).is_none_or(|trips| trips > 2 * i128::from(width)) && columns.from().ty().int_bits() >= Some(32)).matched()?;
+    (constant_trips(columns).is_none_or(|trips| trips > 2 * i128::from(width))
+        && columns.from().ty().int_bits() >= Some(32))
+    .matched()?;
 
     let flow = Flow::of_nest(rows.op());
     let mut nest = Nest::new(&flow).matched()?;
     nest.accesses(rows).iter().all(|it| it.is_in(columns) || nest.is_never_written(it, rows)).matched()?;
     let question = |a: &Access<'_>, b: &Access<'_>| a.loops.len() > 1 && b.loops.len() > 1;
-    let test = nest.require_independent(rows, Distance::Positive, |a, b| question(a, b).then_some(Inner::Overtaking(columns, 0)))?;
+    let test = nest.require_independent(rows, Distance::Positive, |a, b| {
+        question(a, b).then_some(Inner::Overtaking(columns, 0))
+    })?;
 
     // If the test fails, one block has all columns.
     let (b, [from, to, _]) = (Builder::before(rows.op()), bounds(columns));
     let step = b.select(nest.emit(&test), b.int(from.ty(), width as i64), b.int(from.ty(), -1));
     let blocks = For::create(b, from, columns.test(), to, step, &[]);
     Hint::Tuned.put_on(blocks.op());
-blocks.op().set_attr(MARK, b.ir().unit_attr());
+    blocks.op().set_attr(MARK, b.ir().unit_attr());
     let b = Builder::at_end(blocks.body());
     let left = b.binary(BinaryOp::Min(Sign::Unsigned), b.sub(to, blocks.counter()), step);
     let end = b.add(blocks.counter(), left);

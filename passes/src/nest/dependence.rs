@@ -41,8 +41,8 @@ pub enum Inner<'ir> {
     Overtaking(For<'ir>, i128),
     /// The second access is in this loop, at a trip that the loop also has when the first runs.
     Shared(For<'ir>),
-/// The first access is in this loop, and not in its first trip.
-PastFirst(For<'ir>),
+    /// The first access is in this loop, and not in its first trip.
+    PastFirst(For<'ir>),
 }
 
 struct System {
@@ -171,7 +171,7 @@ impl<'ir> Nest<'_, 'ir> {
                 known.push(lead.with(&pace, |lead, pace| lead * direction - gap * pace * delay - 1));
             }
             Inner::PastFirst(counted) => known.push((Poly::from(self.trip(counted)?) - 1).into()),
-Inner::Shared(counted) => {
+            Inner::Shared(counted) => {
                 let trip = self.trip(counted)?;
                 let moved = self.later(trip.into(), level).with(&self.prover.pace(counted), |trip, pace| trip * pace);
                 known.push(self.prover.room(counted).minus(&moved));

@@ -84,8 +84,11 @@ fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, conte
         let (place, counted) = (op.location().place(), op.cast::<For>().expect("only `loop.for`s are listed"));
         let (applied, detail) = match rewrite(counted, context) {
             Ok(detail) => (true, detail),
-            Err(Refusal::Because(reason)) => (false, reason.into_owned()),
-            Err(Refusal::NoMatch) => continue,
+            // What is left of a transformed nest needs no excuse.
+            Err(Refusal::Because(reason)) if !op.ancestors().any(|it| Hint::Tuned.is_on(it)) => {
+                (false, reason.into_owned())
+            }
+            Err(_) => continue,
         };
         changed |= applied;
         context.remarks.push(Remark::Loop { place, transform: name, applied, detail });

@@ -1,4 +1,4 @@
-// Each lane keeps its own sum, and the last strip moves back so that no scalar trip is left.
+// Each lane keeps its own sum, and the last narrow strip moves back, so that no scalar trip is left.
 // lathe: opt --remarks --passes vectorize-nests --target x86_64
 func.func @filter(%in: !llvm.ptr {llvm.noalias}, %out: !llvm.ptr {llvm.noalias}, %taps: i64) {
   %zero = arith.constant 0 : i64

@@ -168,6 +168,18 @@ impl<'ir> Prover<'_, 'ir> {
             }
         }
         facts.retain(|it| if self.may_test { self.newest(&it.poly) == Some(atom) } else { it.needs.is_empty() });
+        // Of two bounds that differ by a constant, only the tighter is worth a try.
+        let is_plain = |it: &Fact| !it.is_disequality && it.proviso.is_none();
+        let beats = |a: &Fact, b: &Fact| {
+            is_plain(a)
+                && is_plain(b)
+                && a.poly.terms() == b.poly.terms()
+                && a.poly.constant() < b.poly.constant()
+                && b.needs.implies(&a.needs)
+        };
+        let mut is_beaten =
+            facts.iter().map(|it| facts.iter().any(|other| beats(other, it))).collect::<Vec<_>>().into_iter();
+        facts.retain(|_| is_beaten.next() == Some(false));
         if self.may_test && search.is_limit {
             facts.sort_by_key(|it| it.poly.atoms().filter(|&atom| self.varies(atom)).count());
         }

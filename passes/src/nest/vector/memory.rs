@@ -35,7 +35,7 @@ impl<'ir> Strip<'_, 'ir> {
         let (op, ty) = (load.op(), load.value().ty());
         let wide = ty.vector(self.width);
         let value = match reach {
-Reach::Given => return,
+            Reach::Given => return,
             Reach::Shared => self.copy(op, 0).result(0),
             Reach::Strided(stride) => {
                 let (lowest, is_turned) = self.span(b, op, stride);

@@ -20,8 +20,8 @@ use lathe_dialects::mem::{Load, Store};
 use lathe_ir::{Builder, Op};
 
 use super::access::Nest;
-use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
 use super::block::{BLOCK_BYTES, is_block};
+use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
 use super::jam::Jam;
 use super::promote;
 use super::strips::Strips;
@@ -80,7 +80,11 @@ fn vectorize(counted: For, context: &mut PassContext) -> Result<String, Refusal>
 /// Jams a loop whose inner loop is vectorised, if the rows then share a vector that they load.
 pub fn tile(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
     let (settings, inner) = (context.settings, children(outer));
-    let counted = *inner.iter().rfind(|&&it| !is_innermost(it) && !Hint::Fallback.is_on(it.op())).filter(|_| is_plain_nest(outer)).matched()?;
+    let counted = *inner
+        .iter()
+        .rfind(|&&it| !is_innermost(it) && !Hint::Fallback.is_on(it.op()))
+        .filter(|_| is_plain_nest(outer))
+        .matched()?;
     (counted.op().walk().len() * (TILE_ROWS + 1) <= super::BUDGET && counted.inits().is_empty()).matched()?;
     let shape = candidate(counted, settings).ok().filter(|it| it.uneven.is_none()).matched()?;
     shared_operand(outer, counted).matched()?;
@@ -179,7 +183,7 @@ fn decide<'ir>(
         inner.iter().map(|it| it.carried().into_iter().filter(|&it| shape.data.has(it)).count()).max().unwrap_or(0);
     let sums = rows * (sums + held.iter().filter(|op| op.is::<Store>()).count()).max(1);
     let registers = match () {
-_ if scatters && inner.is_empty() => 2,
+        _ if scatters && inner.is_empty() => 2,
         _ if scatters
             || shape.uneven.is_some()
             || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) =>
@@ -192,7 +196,8 @@ _ if scatters && inner.is_empty() => 2,
     let lanes = cost::register_lanes(shape, settings);
     let most = constant_trips(counted).unwrap_or(i128::MAX).min(if scatters { 16 } else { WIDEST as i128 }) as usize;
     let in_block = counted.op().ancestors().find_map(|it| it.cast::<For>()).is_some_and(is_block);
-    let registers = if in_block { registers.min(BLOCK_BYTES as usize * 8 / settings.vector_bits as usize) } else { registers };
+    let registers =
+        if in_block { registers.min(BLOCK_BYTES as usize * 8 / settings.vector_bits as usize) } else { registers };
     let width = 1 << (lanes * registers).min(most).max(1).ilog2();
     (width > 1).matched()?;
     let test = plan::legalize(nest, shape, &mut reaches, width, settings)?;
@@ -207,7 +212,11 @@ _ if scatters && inner.is_empty() => 2,
     let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);
     let mut widths = vec![width];
     if is_simple && !scatters && !is_covered && (width > 8 || !inner.is_empty()) {
-        widths.push(if lanes.min(width) > 8 && width < 4 * lanes { lanes.min(width) / 4 } else { lanes.min(width / 2) });
+        widths.push(if lanes.min(width) > 8 && width < 4 * lanes {
+            lanes.min(width) / 4
+        } else {
+            lanes.min(width / 2)
+        });
         widths.extend((widths[1] >= 8 && !inner.is_empty() && rows == 1).then_some(4));
         widths.retain(|&width| width > 1);
     }

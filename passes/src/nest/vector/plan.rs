@@ -38,8 +38,8 @@ pub enum Reach {
     Scattered,
     /// The same for a load that might not have run. Its indices are kept within its extent.
     Clamped,
-/// It does not reach memory: the caller gives what is loaded, and takes what is stored.
-Given,
+    /// It does not reach memory: the caller gives what is loaded, and takes what is stored.
+    Given,
 }
 
 pub type Reaches<'ir> = FxHashMap<Op<'ir>, Reach>;

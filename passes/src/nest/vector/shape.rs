@@ -170,7 +170,9 @@ fn serial_values(counted: For<'_>) -> Variance<'_> {
 
 fn data_values<'ir>(counted: For<'ir>, ops: &[Op<'ir>], varying: &Variance<'ir>) -> Variance<'ir> {
     let sources = |&op: &Op<'ir>| match op.cast::<For>() {
-        Some(inner) => Strips::positions(inner).into_iter().flat_map(|at| [op.result(at), inner.carried()[at]]).collect(),
+        Some(inner) => {
+            Strips::positions(inner).into_iter().flat_map(|at| [op.result(at), inner.carried()[at]]).collect()
+        }
         None if op.is::<If>() || op.is::<Load>() => op.results(),
         None => Vec::new(),
     };

@@ -7,10 +7,10 @@ use lathe_dialects::{Arith, BinaryOp, Sign, arith};
 use lathe_ir::{Block, Builder, Mapping, NewOp, Op, Value};
 use rustc_hash::FxHashMap;
 
+use super::emit::Stage;
 use super::shape::Shape;
 use crate::nest::body::Induction;
 use crate::nest::strips::{Strips, advance};
-use super::emit::Stage;
 
 pub struct Strip<'s, 'ir> {
     pub shape: &'s Shape<'ir>,
@@ -24,8 +24,8 @@ pub struct Strip<'s, 'ir> {
     /// The trips that each loop has done: the strip's own before its first lane, and the inner ones so far.
     pub trips: FxHashMap<Block<'ir>, Value<'ir>>,
     /// The body of an inner loop in which each lane is one trip behind the one before.
-pub skewed: Option<Block<'ir>>,
-/// The same as `trips` for the inner loops that have ended.
+    pub skewed: Option<Block<'ir>>,
+    /// The same as `trips` for the inner loops that have ended.
     pub totals: FxHashMap<Op<'ir>, Value<'ir>>,
     /// By value and trip of the strip. What all lanes share is under trip 0.
     pub scalars: FxHashMap<(Value<'ir>, usize), Value<'ir>>,
@@ -38,7 +38,10 @@ impl<'s, 'ir> Strip<'s, 'ir> {
         let (counted, Stage { width, is_reversed, divides_as_floats, .. }) = (shape.counted, stage);
         let state = Strips::positions(counted).into_iter().map(|at| (counted.carried()[at], 0));
         Self {
-            shape, width, is_reversed, divides_as_floats,
+            shape,
+            width,
+            is_reversed,
+            divides_as_floats,
             builders: [(counted.op().block(), Builder::before(new.op())), (counted.body(), b)].into_iter().collect(),
             trips: [(counted.body(), trip)].into_iter().collect(),
             skewed: None,
@@ -99,7 +102,7 @@ impl<'s, 'ir> Strip<'s, 'ir> {
             let (first, step) = (self.scalar(induction.first, trip), self.scalar(induction.step, trip));
             let b = self.builder(value);
             let ahead = self.lead(value) * trip as i64;
-let trips = if ahead == 0 { trips } else { b.binary_with(BinaryOp::Add, trips, ahead) };
+            let trips = if ahead == 0 { trips } else { b.binary_with(BinaryOp::Add, trips, ahead) };
             advance(b, Induction { first, step, ..induction }, trips)
         } else if is_own_argument {
             self.scalar(counted.body().terminator().operand(value.position() - 1), trip - 1)

@@ -20,7 +20,10 @@ use crate::analysis::poly::Poly;
 use crate::analysis::prover::Known;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
-use crate::nest::body::{Variance, address, are_alike, children, constant_step, constant_trips, element, is_innermost, is_plain_nest, is_same_element, slice};
+use crate::nest::body::{
+    Variance, address, are_alike, children, constant_step, constant_trips, element, is_innermost, is_plain_nest,
+    is_same_element, slice,
+};
 use crate::nest::dependence::{Distance, Inner};
 use crate::nest::reduction::reduction;
 use crate::nest::strips::{Strips, bounds};
@@ -53,16 +56,19 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
     let &[columns] = &inner[..] else { return Err(Refusal::NoMatch) };
     let ops = columns.op().walk();
     let store = *ops.iter().find(|op| op.is::<Store>()).matched()?;
-    let is_one_cell = ops.iter().all(|&op| !op.is::<Store>() || is_same_element(op, store)) && stores_once(columns.body());
+    let is_one_cell =
+        ops.iter().all(|&op| !op.is::<Store>() || is_same_element(op, store)) && stores_once(columns.body());
     let is_long = |it| constant_trips(it).is_none_or(|trips| trips >= 32);
-    (is_one_cell && columns.op().block() == rows.body() && is_innermost(columns) && is_long(rows) && is_long(columns)).matched()?;
+    (is_one_cell && columns.op().block() == rows.body() && is_innermost(columns) && is_long(rows) && is_long(columns))
+        .matched()?;
     (constant_step(rows).is_some() && constant_step(columns) == Some(1) && is_plain_nest(rows)).matched()?;
     let (settings, ty) = (context.settings, element(store).ty());
     let lanes = (settings.vector_bits / ty.bits().filter(|_| !ty.is_pointer()).matched()?) as usize;
     let has_floats = || ops.iter().flat_map(|op| op.results()).any(|it| it.ty().float_bits().is_some());
     (lanes >= 4 && (settings.exact_float_vectors || !has_floats())).matched()?;
     let (down, across) = (Variance::new(rows), Variance::new(columns));
-    (!down.has_any(&bounds(columns)) && slice(&bounds(columns), rows.op()).is_some_and(|it| it.is_empty())).matched()?;
+    (!down.has_any(&bounds(columns)) && slice(&bounds(columns), rows.op()).is_some_and(|it| it.is_empty()))
+        .matched()?;
 
     let flow = Flow::of_nest(rows.op());
     let mut nest = Nest::new(&flow).matched()?;
@@ -71,7 +77,8 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
     let mut table = Table { rows, columns, cell, twin, down, across, needs: Test::default() };
     let (neighbours, kept_rows) = table.neighbours(&mut nest).matched()?;
     let has = |neighbour| neighbours.iter().any(|it| it.1 == neighbour);
-    let waits = has(Neighbour::Left) || Strips::positions(columns).into_iter().any(|at| reduction(columns, at).is_none());
+    let waits =
+        has(Neighbour::Left) || Strips::positions(columns).into_iter().any(|at| reduction(columns, at).is_none());
     (has(Neighbour::Above) && waits).matched()?;
     let width = if kept_rows.is_some() { (2 * lanes).min(16) } else { lanes.min(8) };
     let shape = Shape::skewed(rows, columns);
@@ -97,7 +104,8 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
 /// Whether every way through a block passes exactly one store.
 fn stores_once(block: Block) -> bool {
     let mut writers = block.ops().into_iter().filter(|op| op.effects().writes() && !op.is_terminator());
-    let is_once = |op: Op| op.cast::<If>().is_none_or(|it| stores_once(it.then_block()) && stores_once(it.else_block()));
+    let is_once =
+        |op: Op| op.cast::<If>().is_none_or(|it| stores_once(it.then_block()) && stores_once(it.else_block()));
     writers.next().is_some_and(is_once) && writers.next().is_none()
 }
 
@@ -124,7 +132,9 @@ impl<'ir> Table<'ir> {
         let cell = self.cell.clone();
         let is_flat = !self.down.has(cell.anchor) || self.twin.is_some();
         let per_row = nest.growth(&cell.offset.poly, self.rows, &self.down)?;
-        let per_column = nest.growth(&cell.offset.poly, self.columns, &self.across).filter(|it| it.as_constant().is_some_and(|it| it != 0))?;
+        let per_column = nest
+            .growth(&cell.offset.poly, self.columns, &self.across)
+            .filter(|it| it.as_constant().is_some_and(|it| it != 0))?;
         let kept_rows = (is_flat && per_row.is_zero()).then_some(if self.twin.is_some() { 2 } else { 1 });
         (!self.across.has(cell.anchor) && (self.twin.is_none() || kept_rows.is_some())).then_some(())?;
         let mut found = Vec::new();
@@ -170,7 +180,11 @@ impl<'ir> Table<'ir> {
 
     /// How many trips earlier the row of a load was the row of the cell: 0 or 1.
     fn rows_between(&mut self, nest: &mut Nest<'_, 'ir>, load: &Access<'ir>) -> Option<i128> {
-        let (own, other) = self.cell.row().zip(load.row()).filter(|(a, b)| are_alike(a.base(), b.base()) && !self.down.has(a.base()))?;
+        let (own, other) = self
+            .cell
+            .row()
+            .zip(load.row())
+            .filter(|(a, b)| are_alike(a.base(), b.base()) && !self.down.has(a.base()))?;
         let own = nest.prover.reading(own.index(), Sign::Unsigned, self.cell.point);
         let per_row = nest.growth(&own.poly, self.rows, &self.down).filter(|it| !it.is_zero())?;
         let gap = own.minus(&nest.prover.reading(other.index(), Sign::Unsigned, load.point));
@@ -185,37 +199,60 @@ impl<'ir> Table<'ir> {
         let handed = Strips::positions(rows).into_iter().filter(|&at| !is_sum(at)).map(|at| rows.carried()[at]);
         let handed = Variance::from_seeds(rows, handed.filter(|&it| swapped_with(rows, it).is_none()));
         // What the start of a row loads from the table may only be the first value of something that it carries.
-        let early = nest.accesses(rows).into_iter().filter(|it| !it.writes && !it.is_in(columns) && shape.is_together(it.op));
+        let early =
+            nest.accesses(rows).into_iter().filter(|it| !it.writes && !it.is_in(columns) && shape.is_together(it.op));
         let stale: Vec<_> = early.filter(|it| !nest.is_never_written(it, rows)).map(|it| it.op.result(0)).collect();
-        let is_first_value = |it: &Value<'ir>| it.uses().iter().all(|it| it.op == columns.op() && Strips::positions(columns).contains(&it.operand.wrapping_sub(3)));
+        let is_first_value = |it: &Value<'ir>| {
+            it.uses()
+                .iter()
+                .all(|it| it.op == columns.op() && Strips::positions(columns).contains(&it.operand.wrapping_sub(3)))
+        };
         let is_fit = |op: Op<'ir>| {
             let is_inside = columns.op().contains(op) && op != columns.op();
-            let is_safe = address(op).is_some() || op.is::<Row>() || op.is_terminator() || is_speculatable(op) || !shape.is_masked(op);
+            let is_safe = address(op).is_some()
+                || op.is::<Row>()
+                || op.is_terminator()
+                || is_speculatable(op)
+                || !shape.is_masked(op);
             let is_data = |value: Value| value.ty().bits().is_some() && !value.ty().is_pointer();
             let is_simple = match op.cast::<If>() {
-                Some(branch) => is_inside && shape.data.has(branch.condition()) && op.results().into_iter().all(is_data),
+                Some(branch) => {
+                    is_inside && shape.data.has(branch.condition()) && op.results().into_iter().all(is_data)
+                }
                 None => op != columns.op() || op.results().into_iter().all(is_data),
             };
-            is_simple && (is_safe || op.is::<If>()) && !handed.has_any(&op.operands()) && op.results().iter().all(|it| it.ty().lanes().is_none())
+            is_simple
+                && (is_safe || op.is::<If>())
+                && !handed.has_any(&op.operands())
+                && op.results().iter().all(|it| it.ty().lanes().is_none())
         };
         (stale.iter().all(is_first_value) && shape.ops.iter().flat_map(|op| op.walk()).all(is_fit)).then_some(())
     }
 
-    fn reaches(&mut self, nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, neighbours: &[(Op<'ir>, Neighbour)]) -> Option<Reaches<'ir>> {
+    fn reaches(
+        &mut self,
+        nest: &mut Nest<'_, 'ir>,
+        shape: &Shape<'ir>,
+        neighbours: &[(Op<'ir>, Neighbour)],
+    ) -> Option<Reaches<'ir>> {
         let start = nest.prover.point_of(self.columns.counter());
         let mut reaches = Reaches::default();
         for access in nest.accesses(self.rows).into_iter().filter(|it| shape.is_together(it.op)) {
             if shape.is_masked(access.op) && !access.writes {
                 self.needs.add(&is_readable(nest, &access, start)?);
             }
-            let is_given = access.writes || neighbours.iter().any(|it| it.0 == access.op) || !nest.is_never_written(&access, self.rows);
-            let across = if access.is_in(self.columns) { nest.stride(&access, self.columns, &self.across) } else { Some(0) };
-            let reach = match nest.stride(&access, self.rows, &self.down).zip(across).map(|(down, across)| down - across) {
-                _ if is_given => Reach::Given,
-                _ if !shape.varying.has_any(&address(access.op)?) => Reach::Shared,
-                Some(stride @ (1 | -1)) => Reach::Strided(stride as i64),
-                _ => Reach::Scattered,
-            };
+            let is_given = access.writes
+                || neighbours.iter().any(|it| it.0 == access.op)
+                || !nest.is_never_written(&access, self.rows);
+            let across =
+                if access.is_in(self.columns) { nest.stride(&access, self.columns, &self.across) } else { Some(0) };
+            let reach =
+                match nest.stride(&access, self.rows, &self.down).zip(across).map(|(down, across)| down - across) {
+                    _ if is_given => Reach::Given,
+                    _ if !shape.varying.has_any(&address(access.op)?) => Reach::Shared,
+                    Some(stride @ (1 | -1)) => Reach::Strided(stride as i64),
+                    _ => Reach::Scattered,
+                };
             self.needs.add(&access.offset.needs);
             reaches.insert(access.op, reach);
         }

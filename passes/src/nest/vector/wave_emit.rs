@@ -47,7 +47,8 @@ impl<'w, 'ir> Front<'w, 'ir> {
         let each = For::create(b, b.int(ty, 0), Predicate::Ult, b.int(ty, width), b.int(ty, 1), &inits);
         Hint::Tuned.put_on(each.op());
         let b = Builder::at_end(each.body());
-        let mapping = Strips::enter(self.wave.shape.counted, b, b.add(self.new.counter(), each.counter()), &each.carried());
+        let mapping =
+            Strips::enter(self.wave.shape.counted, b, b.add(self.new.counter(), each.counter()), &each.carried());
         (each, b, mapping, b.sub(b.int(ty, width - 1), each.counter()))
     }
 
@@ -65,14 +66,27 @@ impl<'w, 'ir> Front<'w, 'ir> {
 
     /// Returns what the inner loop carries, apart from inductions, as vectors.
     fn first_cells(&self) -> Vec<Value<'ir>> {
-        let (rows, columns, positions) = (self.wave.shape.counted, self.wave.columns, Strips::positions(self.wave.columns));
-        let empty: Vec<_> = positions.iter().map(|&at| self.b.poison(columns.carried()[at].ty().vector(self.wave.width))).collect();
+        let (rows, columns, positions) =
+            (self.wave.shape.counted, self.wave.columns, Strips::positions(self.wave.columns));
+        let empty: Vec<_> =
+            positions.iter().map(|&at| self.b.poison(columns.carried()[at].ty().vector(self.wave.width))).collect();
         let (each, b, mut mapping, lane) = self.row_by_row(&empty);
-        let copy = self.wave.shape.ops.iter().map(|&op| b.copy(op, &mut mapping)).last().expect("the inner loop is among the ops");
+        let copy = self
+            .wave
+            .shape
+            .ops
+            .iter()
+            .map(|&op| b.copy(op, &mut mapping))
+            .last()
+            .expect("the inner loop is among the ops");
         let before = Builder::before(copy);
         let end = self.after(copy, 0, before.binary_with(BinaryOp::Add, lane, 1)).expect("a counter is an induction");
         copy.set_operand(1, end);
-        let strict = Predicate::ordered(columns.test().sign().expect("a `loop.for` has an ordered test"), columns.test().is_less(), true);
+        let strict = Predicate::ordered(
+            columns.test().sign().expect("a `loop.for` has an ordered test"),
+            columns.test().is_less(),
+            true,
+        );
         copy.set_attr("test", b.ir().string_attr(strict.keyword()));
         Hint::Tuned.put_on(copy);
         for &at in positions.iter().filter(|&&at| matches!(self.sum_at(at), Some(BinaryOp::Add | BinaryOp::Xor))) {
@@ -81,7 +95,9 @@ impl<'w, 'ir> Front<'w, 'ir> {
         let next = |at: usize| mapping.get(swapped_with(rows, rows.carried()[at]).unwrap_or(rows.carried()[at]));
         let state: Vec<_> = Strips::positions(rows).into_iter().map(next).collect();
         let so_far = positions.iter().zip(each.carried().split_off(state.len()));
-        let vectors = so_far.map(|(&at, vector)| b.same_type("llvm.insertelement", &[vector, copy.result(at), lane])).collect::<Vec<_>>();
+        let vectors = so_far
+            .map(|(&at, vector)| b.same_type("llvm.insertelement", &[vector, copy.result(at), lane]))
+            .collect::<Vec<_>>();
         Yield::build(b, &[state.clone(), vectors].concat());
         each.op().results().split_off(state.len())
     }
@@ -110,7 +126,8 @@ impl<'w, 'ir> Front<'w, 'ir> {
     /// Stores the cells of the rows from `first` on.
     fn scatter(&self, strip: &mut Strip<'w, 'ir>, b: Builder<'ir>, cells: Value<'ir>, first: usize) {
         for row in first..self.wave.width {
-            let [base, index] = address(self.wave.store).expect("a cell has an address").map(|it| strip.scalar(it, row));
+            let [base, index] =
+                address(self.wave.store).expect("a cell has an address").map(|it| strip.scalar(it, row));
             Store::build(b, b.extract(cells, strip.lane(row)), base, index);
         }
     }
@@ -152,7 +169,8 @@ impl<'w, 'ir> Front<'w, 'ir> {
     fn last_cells(&self, carried: &[Value<'ir>]) -> Vec<Value<'ir>> {
         let (rows, columns) = (self.wave.shape.counted, self.wave.columns);
         let (each, b, mut mapping, lane) = self.row_by_row(&[]);
-        for op in body_ops(rows.body()).into_iter().filter(|&op| !(op.is::<Store>() && self.wave.shape.is_together(op))) {
+        for op in body_ops(rows.body()).into_iter().filter(|&op| !(op.is::<Store>() && self.wave.shape.is_together(op)))
+        {
             let copy = b.copy(op, &mut mapping);
             if op != columns.op() {
                 continue;

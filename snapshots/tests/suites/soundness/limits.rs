@@ -83,10 +83,13 @@ fn program() -> String {
     // A long run takes every start, and a quick one every 15th, which has both ends of the type.
     let spacing = if std::env::var_os("LATHE_FUNCTIONS").is_some() { 1 } else { 15 };
     let (mut functions, mut calls) = (String::new(), String::new());
-    let cases = ["u8", "i8"].into_iter().flat_map(|ty| LOOPS.into_iter().flat_map(move |it| BODIES.map(|body| (ty, it, body))));
+    let cases =
+        ["u8", "i8"].into_iter().flat_map(|ty| LOOPS.into_iter().flat_map(move |it| BODIES.map(|body| (ty, it, body))));
     for (number, (ty, shape, body)) in cases.enumerate() {
         let mut text = shape.replace("BODY", &body.replace("as T", &format!("as {ty}")));
-        if let Some((before, (question, after))) = text.split_once("ENDS(").and_then(|(a, b)| Some((a, b.split_once(')')?))) {
+        if let Some((before, (question, after))) =
+            text.split_once("ENDS(").and_then(|(a, b)| Some((a, b.split_once(')')?)))
+        {
             let (test, step) = question.split_once(", ").unwrap();
             let advance = if step.starts_with('+') { "add" } else { "sub" };
             text = format!(
