@@ -39,14 +39,18 @@ func.func @print_hash(%grid: !grid, %n: index) {
   return
 }
 
+// Neither compiler can take a public variable for a constant.
+memref.global @sizes : memref<3xindex> = dense<[500, 504, 5]>
+
 func.func @main() -> i32 {
-  %n = arith.constant 500 : index
-  %padded = arith.constant 504 : index
-  %side = arith.constant 5 : index
+  %sizes = memref.get_global @sizes : memref<3xindex>
+  %n = affine.load %sizes[0] : memref<3xindex>
+  %padded = affine.load %sizes[1] : memref<3xindex>
+  %side = affine.load %sizes[2] : memref<3xindex>
   %image = call @filled(%padded, %padded) : (index, index) -> !grid
   %window = call @filled(%side, %side) : (index, index) -> !grid
   %result = call @filled(%n, %n) : (index, index) -> !grid
-  affine.for %round = 0 to 80 {
+  affine.for %round = 0 to 200 {
     func.call @convolution(%image, %window, %result) : (!grid, !grid, !grid) -> ()
   }
   call @print_hash(%result, %n) : (!grid, index) -> ()

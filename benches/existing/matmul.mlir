@@ -39,12 +39,16 @@ func.func @print_hash(%grid: !grid, %n: index) {
   return
 }
 
+// Neither compiler can take a public variable for a constant.
+memref.global @sizes : memref<1xindex> = dense<[500]>
+
 func.func @main() -> i32 {
-  %n = arith.constant 500 : index
+  %sizes = memref.get_global @sizes : memref<1xindex>
+  %n = affine.load %sizes[0] : memref<1xindex>
   %a = call @filled(%n, %n) : (index, index) -> !grid
   %b = call @filled(%n, %n) : (index, index) -> !grid
   %c = call @filled(%n, %n) : (index, index) -> !grid
-  affine.for %round = 0 to 6 {
+  affine.for %round = 0 to 12 {
     func.call @matmul(%a, %b, %c) : (!grid, !grid, !grid) -> ()
   }
   call @print_hash(%c, %n) : (!grid, index) -> ()

@@ -56,8 +56,12 @@ func.func @print_hash(%grid: !grid, %n: index) {
   return
 }
 
+// Neither compiler can take a public variable for a constant.
+memref.global @sizes : memref<1xindex> = dense<[300]>
+
 func.func @main() -> i32 {
-  %n = arith.constant 300 : index
+  %sizes = memref.get_global @sizes : memref<1xindex>
+  %n = affine.load %sizes[0] : memref<1xindex>
   %a = call @filled(%n, %n) : (index, index) -> !grid
   %b = call @filled(%n, %n) : (index, index) -> !grid
   affine.for %round = 0 to 8000 {

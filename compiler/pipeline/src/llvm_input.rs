@@ -17,7 +17,7 @@ use crate::code::program_effort;
 use crate::database::CompilerDb;
 use crate::fault::{Setback, WHOLE_PROGRAM, attempt};
 use crate::store::stored;
-use crate::{CheckReport, Database, Explanation, Failure, Fault, LoopReport, Origin, Phase, Roots};
+use crate::{CheckReport, Database, Explanation, Failure, Fault, LoopReport, MAX_NESTING, Origin, Phase, Roots};
 
 /// The extensions of text and of bitcode.
 pub const EXTENSIONS: [&str; 2] = ["ll", "bc"];
@@ -86,6 +86,10 @@ fn read<'c>(
     {
         return Err(damaged(": it does not start as bitcode does"));
     }
+    if let Some(at) = (!is_bitcode(db, file)).then(|| too_deep(file.text(db))).flatten() {
+        let error = Diagnostic::error("L0204", format!("brackets nest deeper than the limit of {MAX_NESTING}"));
+        return Err(error.hint(format!("they pass it in line {} of `{path}`", file.line_index(db, at as u32) + 1)));
+    }
     Existing::read(context, bytes(db, file), target, effort).map_err(|fault| match fault {
         Unreadable::Foreign(triple) => {
             Diagnostic::error("L0232", format!("`{path}` is for {triple}, and the target is {}", target.triple))
@@ -110,6 +114,22 @@ fn read<'c>(
     })
 }
 
+/// The offset of the first bracket that is nested deeper than [`MAX_NESTING`]. LLVM's parser recurses at each.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut depth, mut skip_to) = (0usize, None);
+    text.bytes().position(|byte| {
+        match (skip_to, byte) {
+            (Some(end), _) => skip_to = (byte != end).then_some(end),
+            (None, b'"') => skip_to = Some(b'"'),
+            (None, b';') => skip_to = Some(b'\n'),
+            (None, b'(' | b'[' | b'{' | b'<') => depth += 1,
+            (None, b')' | b']' | b'}' | b'>') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        depth > MAX_NESTING
+    })
+}
+
 fn span_at(db: &dyn Db, file: SourceFile, place: &Place) -> Option<Span> {
     let start = file.line_starts(db).get(place.line.checked_sub(1)? as usize)? + place.column.saturating_sub(1);
     let start = file.text(db).floor_char_boundary(start as usize) as u32;
@@ -125,6 +145,15 @@ impl LlvmProgram {
     pub fn of(db: &Database, root: SourceFile) -> Option<Self> {
         let extension = root.path(db).extension()?;
         EXTENSIONS.iter().any(|known| extension == *known).then_some(Self(root))
+    }
+
+    /// The error for a header or bindings.
+    pub fn no_exports(self, db: &Database) -> Failure {
+        let error = Diagnostic::error(
+            "L0233",
+            format!("`{}` does not tell the C types of its functions", self.0.path(db).display()),
+        );
+        Failure::Input(vec![error.hint("use the header of the source that it was compiled from")])
     }
 
     /// An object or assembly with all that the module defines.

@@ -78,6 +78,9 @@ impl Program {
 
     /// The functions that a library offers.
     pub fn exports(self, db: &Database) -> Result<Vec<Export>, Failure> {
+        if let Some(program) = LlvmProgram::of(db, self.root) {
+            return Err(program.no_exports(db));
+        }
         self.check(db)?;
         let language = self.language(db);
         let describe = |symbol: String| {

@@ -1,4 +1,4 @@
-//! LLVM IR from rustc must do under Lathe what it does under rustc.
+//! LLVM IR from rustc must do under Lathe what it does under rustc. The test of the docs runs a whole program, and C.
 
 use std::path::Path;
 use std::process::Command;
@@ -39,17 +39,6 @@ fn programs_agree_with_rustc() {
 }
 
 #[test]
-fn a_whole_program_with_its_standard_library_behaves_the_same() {
-    let (source, bitcode) = (Path::new("whole_program.rs"), tempfile::NamedTempFile::with_suffix(".bc").unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    // rustc does LTO only if it also links.
-    emit_bitcode(source, &["-Clto=fat", "--emit=link", "--out-dir", folder.path().to_str().unwrap()], bitcode.path());
-    let expected = Outcome::under_rustc(source, &[]);
-    assert_eq!(expected.stdout.lines().count(), 5);
-    Harness::default().run("", &bitcode).agrees_with(&expected).unwrap();
-}
-
-#[test]
 fn damaged_bitcode_is_an_error_in_the_input() {
     let file = tempfile::NamedTempFile::with_suffix(".bc").unwrap();
     emit_bitcode(Path::new("programs/missed/flat_grid_columns.rs"), &[], file.path());
@@ -71,4 +60,16 @@ fn damaged_bitcode_is_an_error_in_the_input() {
         check(&bytes)
     });
     assert!(flipped.filter(|is_accepted| !is_accepted).count() > 0);
+}
+
+#[test]
+fn nesting_has_a_limit_that_strings_and_comments_do_not_count_towards() {
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    let check = |text: String| {
+        std::fs::write(&file, text).unwrap();
+        String::from_utf8(Harness::default().command("check", &file).stderr).unwrap()
+    };
+    let (open, close) = ("{".repeat(1_000_000), "}".repeat(1_000_000));
+    assert!(check(format!("@g = external global {open}{close}")).contains("deeper than the limit of 512"));
+    assert_eq!(check(format!("\u{feff}; {open}\r\n@g = constant [1000000 x i8] c\"{open}\"\r\n")), "");
 }
