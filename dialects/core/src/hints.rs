@@ -19,12 +19,14 @@ pub enum Hint {
     Rotated,
     /// On a guard: `eliminate-range-checks` has kept it and said why, and need not look at it again.
     Kept,
+    /// On a `mem.row`: a guard that its count rested on is gone, so the count holds only where the op stands.
+    Pinned,
 }
 
 impl Hint {
     /// Every hint.
-    pub const ALL: [Self; 6] =
-        [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated, Self::Kept];
+    pub const ALL: [Self; 7] =
+        [Self::Fallback, Self::Tuned, Self::Independent, Self::Likely, Self::Rotated, Self::Kept, Self::Pinned];
 
     /// The hints that describe a loop.
     pub const OF_LOOPS: [Self; 4] = [Self::Fallback, Self::Tuned, Self::Independent, Self::Rotated];
@@ -38,6 +40,7 @@ impl Hint {
             Self::Likely => "lathe.likely",
             Self::Rotated => "lathe.rotated",
             Self::Kept => "lathe.kept",
+            Self::Pinned => "lathe.pinned",
         }
     }
 

@@ -48,7 +48,7 @@ pub fn element_stride(ty: Type) -> u64 {
 
 op! {
     /// Reads element `index` of the array at `base`. A vector reads as many elements as it has lanes.
-    /// With an `extent`, that many elements are readable, so a transform may read ahead among them.
+    /// With an `extent`, that many elements are readable where the op runs, so a transform may read ahead among them.
     pub struct Load = "mem.load" {
         operands: { base: Pointer, index: Size, extent: Variadic<Size> },
         results: { value: Element },
@@ -78,7 +78,8 @@ op! {
 }
 
 op! {
-    /// Reads header `index` of the `count` headers at `base`. All of them are readable wherever `base` is in scope.
+    /// Reads header `index` of the `count` headers at `base`. All of them are readable. That may rest on an earlier
+    /// `check.slice` or, for a constant count at a `mem.offset`, on any earlier guard, but on no other condition.
     pub struct Row = "mem.row" {
         operands: { base: Pointer, index: Size, count: Size },
         results: { start = Pointer, len = Size },

@@ -13,9 +13,11 @@ mod reasons;
 
 use std::cell::RefCell;
 
+use crate::analysis::memory::may_rest_on;
 use lathe_dialects::hints::Hint;
-use lathe_dialects::interfaces::guard;
+use lathe_dialects::interfaces::{CheckKind, guard};
 use lathe_dialects::loops::{For, While};
+use lathe_dialects::mem::Row;
 use lathe_dialects::{arith, loops};
 use lathe_ir::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,6 +52,7 @@ pub fn eliminate_range_checks(function: Op, context: &mut PassContext) {
         }
     }
     let plans = Planner::new(&flow, &canonical.unwrap_or_default(), &mut context.remarks).plan(open);
+    pin_rows(&flow);
     let anchors = plans.iter().map(|plan| plan.anchor).collect();
     let plans = RewriteNest(RefCell::new(plans.into_iter().map(|plan| (plan.anchor, plan)).collect()));
     apply_rewrites(proved.clone(), &[&EraseProved(proved.into_iter().collect())], context);
@@ -77,6 +80,23 @@ pub fn count_loops(function: Op, context: &mut PassContext) {
     };
     let found: Vec<_> = (0..flow.graph.loops().len()).filter_map(find).collect();
     context.remarks.extend(count(&found));
+}
+
+/// Once its guards are gone, nothing else shows where in a nest the count of a row starts to hold.
+fn pin_rows(flow: &Flow) {
+    for id in (0..flow.graph.loops().len()).filter(|&id| flow.graph.loops()[id].parent.is_none()) {
+        let (mut slice, mut other) = (None, None);
+        for op in flow.loop_ops(id) {
+            match (op.cast::<Row>(), (op.result_count() == 0).then(|| guard(op)).flatten()) {
+                (Some(row), _) if slice.into_iter().chain(other).any(|it| may_rest_on(row, it)) => {
+                    Hint::Pinned.put_on(op)
+                }
+                (_, Some(guard)) if guard.kind() == CheckKind::Slice => slice = Some(op),
+                (_, Some(_)) => other = Some(op),
+                _ => {}
+            }
+        }
+    }
 }
 
 /// Inner loops go first, since the rewrite of an outer one moves and copies ops.

@@ -9,7 +9,10 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use crate::analysis::graph::LoopId;
 use crate::analysis::interval::{INFINITY, Interval};
+use crate::analysis::memory::{is_whole, may_rest_on};
 use crate::analysis::poly::{Atom, Poly};
+use lathe_dialects::check::Bounds;
+use lathe_dialects::hints::Hint;
 
 /// What an atom stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -162,10 +165,19 @@ impl<'ir> Prover<'_, 'ir> {
             let is_division = matches!(int_op(value), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), ..)));
             (is_division || op.own_effects().is_speculatable() || (row.is_some() && is_inside))
                 && op.operands().into_iter().all(|operand| self.is_invariant(operand, id))
-                && row.is_none_or(|row| self.header_writes(row.base(), id).is_empty())
+                && row
+                    .is_none_or(|row| self.header_writes(row.base(), id).is_empty() && self.is_counted_before(row, id))
         });
         self.atoms.invariants.insert((value, id), is_invariant);
         is_invariant
+    }
+
+    /// Whether the count of a row holds in front of a loop that it is in.
+    pub(super) fn is_counted_before(&self, row: mem::Row<'ir>, id: LoopId) -> bool {
+        let (flow, stride) = (self.flow, 2 * mem::element_stride(row.base().ty()));
+        let mut earlier = flow.loop_ops(id).take_while(|&op| op != row.op());
+        is_whole(row.base(), row.count(), stride)
+            || !(Hint::Pinned.is_on(row.op()) || earlier.any(|op| may_rest_on(row, op)))
     }
 
     /// The ops of a loop that may change a header at `base`.
@@ -202,7 +214,7 @@ fn sign_by_use(value: Value) -> Option<Sign> {
                 let passed =
                     user.operands().into_iter().rev().zip(user.region(0).entry().arguments().into_iter().rev());
                 values.extend(passed.filter(|pair| pair.0 == value).map(|pair| pair.1));
-            } else if user.cast::<lathe_dialects::check::Bounds>().is_some_and(|check| check.len() == value) {
+            } else if user.cast::<Bounds>().is_some_and(|check| check.len() == value) {
                 signs.push(Sign::Unsigned);
             }
             for (at, successor) in user.successors().into_iter().enumerate() {

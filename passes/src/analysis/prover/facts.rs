@@ -254,7 +254,7 @@ impl<'ir> Prover<'_, 'ir> {
         if !self.flow.graph.contains(scope, spot.node) || !self.repays_scan() {
             return None;
         }
-        if !self.is_invariant(base, scope) || !self.is_invariant(count, scope) {
+        if !self.is_invariant(base, scope) || !self.is_invariant(count, scope) || !self.is_counted_before(row, scope) {
             return None;
         }
         // Swapping rows leaves the shortest of them all as it is.

@@ -3,10 +3,11 @@
 //! Lanes run op by op. That puts an op of a later trip before an op of an earlier one only if it comes first in the body,
 //! or if the two share an inner loop. Such pairs must not touch the same bytes.
 
+use crate::analysis::memory::is_whole;
 use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
 use lathe_dialects::loops::For;
-use lathe_dialects::mem::Load;
+use lathe_dialects::mem::{Load, element_stride};
 use lathe_dialects::{BinaryOp, Sign};
 use lathe_ir::Op;
 use rustc_hash::FxHashMap;
@@ -191,7 +192,7 @@ fn under_mask<'ir>(
         Reach::Strided(stride) if stride.abs() == 1 && has_masks && !shape.varying.has(address(access.op)?[0]) => {
             *reach = Reach::Masked(stride)
         }
-        _ => test.add(&read_ahead(nest, access, at, reach)?),
+        _ => test.add(&read_ahead(nest, access, at, reach).filter(|_| has_whole_extent(access.op))?),
     }
     Some(test)
 }
@@ -222,4 +223,12 @@ fn is_guarded<'ir>(shape: &Shape<'ir>, op: Op<'ir>) -> bool {
         check.index() == load.index() && load.extent() == [check.len()] && !shape.varying.has(load.base())
     };
     shape.exits.iter().any(|exit| exit.is_before(shape.top(op)) && exit.cast().zip(op.cast()).is_some_and(guards))
+}
+
+/// Whether the extent of a load holds even in a strip in which no lane gets to the load.
+pub fn has_whole_extent(op: Op) -> bool {
+    let is_whole = |load: Load| {
+        load.extent().first().is_some_and(|&it| is_whole(load.base(), it, element_stride(load.value().ty())))
+    };
+    op.cast().is_some_and(is_whole)
 }

@@ -6,12 +6,13 @@
 
 use std::rc::Rc;
 
+use crate::analysis::memory::is_whole;
 use lathe_dialects::Sign;
 use lathe_dialects::loops::{For, If};
-use lathe_dialects::mem::{Load, Row, Store};
+use lathe_dialects::mem::{Load, Row, Store, element_stride};
 use lathe_ir::{Block, Op, Value};
 
-use super::plan::{Reach, Reaches};
+use super::plan::{Reach, Reaches, has_whole_extent};
 use super::shape::Shape;
 use super::wave_emit;
 use crate::PassContext;
@@ -77,8 +78,9 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
     let mut table = Table { rows, columns, cell, twin, down, across, needs: Test::default() };
     let (neighbours, kept_rows) = table.neighbours(&mut nest).matched()?;
     let has = |neighbour| neighbours.iter().any(|it| it.1 == neighbour);
-    let waits =
-        has(Neighbour::Left) || Strips::positions(columns).into_iter().any(|at| reduction(columns, at).is_none());
+    // Storing a whole table lane by lane costs more than a running sum of integers waits.
+    let is_chain = |at: usize| reduction(columns, at).is_none() && (kept_rows.is_some() || ty.float_bits().is_some());
+    let waits = has(Neighbour::Left) || Strips::positions(columns).into_iter().any(is_chain);
     (has(Neighbour::Above) && waits).matched()?;
     let width = if kept_rows.is_some() { (2 * lanes).min(16) } else { lanes.min(8) };
     let shape = Shape::skewed(rows, columns);
@@ -265,7 +267,9 @@ fn is_readable<'ir>(nest: &mut Nest<'_, 'ir>, access: &Access<'ir>, at: Point) -
     let load = access.op.cast::<Load>()?;
     let ops = slice(&[load.base(), load.index()], nest.root.op())?;
     let is_exact = |op: &Op| op.is::<Row>() || matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli");
-    ops.iter().all(is_exact).then_some(())?;
+    let is_counted = |row: Row| is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty()));
+    (ops.iter().all(is_exact) && has_whole_extent(access.op) && ops.iter().filter_map(|op| op.cast()).all(is_counted))
+        .then_some(())?;
     let rows = ops.iter().filter_map(|op| op.cast::<Row>()).map(|row| (row.index(), row.count()));
     rows.chain([(load.index(), *load.extent().first()?)]).try_fold(Test::default(), |test, (index, count)| {
         let index: Known = nest.prover.form(index);
