@@ -333,7 +333,7 @@ impl Writer<'_> {
 
     fn write_statement(&mut self, depth: usize) {
         let ((name, ty), element) = (self.counter(), self.element);
-        let statement = match if self.is_calm() { self.dice.below(14) } else { self.dice.below(30) } {
+        let statement = match if self.is_calm() { self.dice.below(14) } else { self.dice.below(33) } {
             0..4 => format!("acc = mix(acc, {} as u64);", self.read()),
             4..7 => {
                 format!("{} = {}.wrapping_add({name} as {element});", self.place(&["a", "c"], &["rows"]), self.read())
@@ -382,6 +382,15 @@ impl Writer<'_> {
                 self.condition()
             ),
             28 => format!("acc = mix(acc, match {name} {{ 0 => 7, 1..=3 => {} as u64, _ => local[1] }});", self.read()),
+            // The length of a part holds only where the part is made, which it is not if that length is absurd.
+            29..32 => {
+                let (whole, inner) = self.dice.pick(&[("b", ""), ("grid", "[s]"), ("grid", "[n]"), ("rows", "[0]")]);
+                let (len, index) = (self.dice.pick(&["n", "m", "m << 30"]), self.dice.pick(&["s", "n", "m << 27"]));
+                let part = self.dice.pick(&[format!("&{whole}[..{len}]"), format!("{whole}.split_at({len}).0")]);
+                let index = if self.dice.chance(50) { index.to_owned() } else { self.index() };
+                let fits = format!("({len}).max(keys[{name} as usize & 7] as usize) <= {whole}.len()");
+                format!("if {fits} {{ let part = {part}; acc = mix(acc, part[{index}]{inner} as u64); }}")
+            }
             _ => format!("acc = acc.wrapping_add({} as u64);", self.read()),
         };
         self.line(&statement);
