@@ -1,6 +1,7 @@
 //! The speed of generated code, beside rustc's and beside rustc's without bounds checks.
 //!
-//! `cargo bench --bench programs -- [--native] [--overflow-checks] [PART]`, where a part is a folder of [`PARTS`].
+//! `cargo bench --bench programs -- [--native] [--overflow-checks] [--llvm-ir] [PART]`, where a part is a folder of
+//! [`PARTS`]. With `--llvm-ir`, Lathe gets rustc's unoptimised LLVM IR and not the source.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,13 +23,19 @@ struct Builder {
     folder: tempfile::TempDir,
     is_native: bool,
     checks_overflow: bool,
+    reads_llvm_ir: bool,
 }
 
 fn main() {
     let has = |flag: &str| std::env::args().any(|word| word == flag);
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let builder =
-        Builder { lathe: lathe(), folder, is_native: has("--native"), checks_overflow: has("--overflow-checks") };
+    let builder = Builder {
+        lathe: lathe(),
+        folder,
+        is_native: has("--native"),
+        checks_overflow: has("--overflow-checks"),
+        reads_llvm_ir: has("--llvm-ir"),
+    };
     for (part, sizes) in PARTS.into_iter().filter(|part| is_picked(part.0)) {
         println!("\n{part:<24} {:>9} {:>9} {:>9}", "rustc ms", "unchecked", "Lathe");
         let mut speed_ups = [Vec::new(), Vec::new()];
@@ -80,6 +87,10 @@ impl Builder {
     fn lathe(&self, source: &Path) -> PathBuf {
         let mut command = Command::new(&self.lathe);
         command.args(["build", "--no-cache"]).args(self.is_native.then_some("--cpu=native"));
+        if self.reads_llvm_ir {
+            measure(command.arg(self.llvm_ir(source)).args(["--emit", "obj", "-o"]).arg(self.path("lathe.o")));
+            return self.link(&self.path("lathe.o"), "lathe");
+        }
         command.args(self.checks_overflow.then_some("--overflow-checks"));
         measure(command.arg(source).arg("-o").arg(self.path("lathe")));
         self.path("lathe")
@@ -87,9 +98,7 @@ impl Builder {
 
     /// Without the call that reports it, a failed check leads to `unreachable`, and LLVM drops the check.
     fn unchecked(&self, source: &Path) -> PathBuf {
-        let [ir, optimized, object, empty, program] =
-            ["u.ll", "u.bc", "u.o", "empty.rs", "unchecked"].map(|it| self.path(it));
-        measure(self.rustc_command(source, &ir).args(["-Cno-prepopulate-passes", "--emit=llvm-ir"]));
+        let (ir, optimized, object) = (self.llvm_ir(source), self.path("u.bc"), self.path("u.o"));
         let reports = |line: &str| {
             line.contains("call ") && ["panic_bounds_check", "slice_index_fail"].iter().any(|it| line.contains(it))
         };
@@ -104,7 +113,17 @@ impl Builder {
                 .arg("-o")
                 .arg(&object),
         );
-        // rustc knows how to link its standard library.
+        self.link(&object, "unchecked")
+    }
+
+    fn llvm_ir(&self, source: &Path) -> PathBuf {
+        measure(self.rustc_command(source, &self.path("u.ll")).args(["-Cno-prepopulate-passes", "--emit=llvm-ir"]));
+        self.path("u.ll")
+    }
+
+    /// rustc knows how to link its standard library.
+    fn link(&self, object: &Path, name: &str) -> PathBuf {
+        let (empty, program) = (self.path("empty.rs"), self.path(name));
         std::fs::write(&empty, "#![no_main]").expect("it can be written");
         measure(self.rustc_command(&empty, &program).arg(format!("-Clink-arg={}", object.display())));
         program
