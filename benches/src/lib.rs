@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
-/// Builds `lathe` in release mode, and returns its path.
+/// Builds `lathe` in release mode, and returns its path. `LATHE=PATH` names another build instead.
 pub fn lathe() -> PathBuf {
+    if let Some(path) = std::env::var_os("LATHE") {
+        return path.into();
+    }
     let built = Command::new(env!("CARGO")).args(["build", "--release", "--quiet", "--package=lathe"]).status();
     assert!(built.is_ok_and(|status| status.success()), "lathe does not build");
     // A benchmark is `release/deps/NAME`.

@@ -2,12 +2,13 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream};
 use lathe_base::Target;
 use lathe_codegen::Architecture;
+use tempfile::TempDir;
 
 use crate::error::{Context, Error, Result};
 
@@ -42,6 +43,16 @@ const ARMHF: Cross = Cross {
     emulator: "qemu-arm",
 };
 
+/// What the linker wrote, in a temporary folder. A program is started from there: a copy that this process wrote could
+/// still be open in a child of another thread, and would then not start.
+pub struct Image(TempDir);
+
+impl Image {
+    pub fn path(&self) -> PathBuf {
+        self.0.path().join("program")
+    }
+}
+
 /// What the linker makes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Linked {
@@ -66,15 +77,15 @@ impl Toolchain {
         Ok(if architecture == Architecture::host() { Self::Native } else { Self::Cross(cross) })
     }
 
-    /// Links one object with libc and libm, and returns the file that the linker wrote.
-    pub fn link(self, object: &[u8], kind: Linked) -> Result<Vec<u8>> {
+    /// Links one object with libc and libm.
+    pub fn link(self, object: &[u8], kind: Linked) -> Result<Image> {
         let (linker, packages) = match self {
             Self::Native => ("cc".to_owned(), "gcc libc6-dev"),
             Self::Cross(cross) => (format!("{}-gcc", cross.triple), cross.packages),
         };
         // The linker sees fixed names only, so nothing of the user's can become an option or reach the output.
-        let folder = tempfile::tempdir().cannot("create a temporary folder")?;
-        let (input, output) = (folder.path().join("program.o"), folder.path().join("program"));
+        let image = Image(tempfile::tempdir().cannot("create a temporary folder")?);
+        let (input, output) = (image.path().with_extension("o"), image.path());
         std::fs::write(&input, object).cannot("write a temporary file")?;
         let mut command = Command::new(&linker);
         command.arg(if kind == Linked::Program { "-pie" } else { "-shared" }).arg(&input).arg("-o").arg(&output);
@@ -87,7 +98,7 @@ impl Toolchain {
         if !finished.status.success() {
             return Err(Error::Message(explain_failure(&String::from_utf8_lossy(&finished.stderr), &linker, packages)));
         }
-        std::fs::read(output).cannot("read the linker's output")
+        Ok(image)
     }
 
     /// The command that runs `program`.

@@ -11,8 +11,10 @@ use crate::llvm::Level;
 pub enum Effort {
     /// No optimisation: `-O0`, and code that runs at most once.
     None,
-    /// Scalar clean-up only: code without loops, and the runtime.
+    /// Scalar clean-up only: the runtime.
     Light,
+    /// All but the loop transforms, for code whose loops Lathe has finished.
+    Tuned,
     /// Loop optimisation and both vectorisers.
     Full,
 }
@@ -34,6 +36,7 @@ impl Effort {
         let stages: &[&[&str]] = match self {
             Self::None => return None,
             Self::Light => &[CLEAN_UP, &["lower-expect", "simplifycfg"]],
+            Self::Tuned => &[TUNED, straight_line_vectors, &["vector-combine", "lower-expect", "simplifycfg"]],
             Self::Full => &[CLEAN_UP, LOOPS, VECTORIZE, straight_line_vectors, UNROLL],
         };
         Some(format!("function({})", stages.concat().join(",")))
@@ -41,6 +44,9 @@ impl Effort {
 }
 
 const CLEAN_UP: &[&str] = &["sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
+
+const TUNED: &[&str] =
+    &["sroa", "early-cse", "simplifycfg", "loop-mssa(licm)", "gvn", COMBINE, "aggressive-instcombine", "memcpyopt", "dse"];
 
 const LOOPS: &[&str] = &[
     "correlated-propagation",

@@ -3,7 +3,9 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 use lathe_base::{Fingerprint, Function, OptLevel};
 use lathe_codegen::{Effort, Unit};
-use lathe_ir::Module;
+use lathe_dialects::hints::Hint;
+use lathe_ir::{Module, Op};
+use lathe_passes::cfg::Cfg;
 use lathe_passes::Stage;
 
 use crate::database::{CompilerDb, front_end};
@@ -79,13 +81,22 @@ pub fn program_effort(db: &dyn CompilerDb) -> Effort {
     if db.options().opt_level == OptLevel::None { Effort::None } else { Effort::Full }
 }
 
-fn effort(db: &dyn CompilerDb, function: Function<'_>) -> Effort {
+fn effort(db: &dyn CompilerDb, function: Function<'_>, module: &Module) -> Effort {
     let is_cold = || front_end(db, function.root(db)).locate(db, function, 0).file.path(db).ends_with(COLD_RUNTIME);
     match program_effort(db) {
         Effort::Full if function.root(db).is_builtin(db) && is_cold() => Effort::None,
         Effort::Full if function.root(db).is_builtin(db) => Effort::Light,
+        Effort::Full if module.lookup(function.symbol(db)).is_some_and(is_tuned) => Effort::Tuned,
         effort => effort,
     }
+}
+
+/// Whether `function` has loops, none of them inside another, and Lathe has vectorised each or made it a fallback.
+fn is_tuned(function: Op<'_>) -> bool {
+    let cfg = Cfg::new(function.region(0));
+    let is_marked = |&latch: &usize| [Hint::Tuned, Hint::Fallback].iter().any(|it| it.is_on(cfg.block(latch).terminator()));
+    let loops = cfg.graph.loops();
+    !loops.is_empty() && loops.iter().all(|it| it.parent.is_none() && it.latches.iter().all(is_marked))
 }
 
 /// Lowers optimised IR, runs LLVM's passes, and has `finish` return the references and the bytes.
@@ -96,11 +107,13 @@ fn compile(
     finish: impl FnOnce(Unit<'_>) -> Result<(Vec<String>, Vec<u8>), String>,
 ) -> Result<Code, Fault> {
     let (symbol, monitor) = (function.symbol(db), &db.shared().monitor);
-    let (module, sites) = monitor.measure(Phase::Passes, || to_llvm_dialect(db, function, bytecode))?;
+    let mut module = monitor.measure(Phase::Passes, || attempt("read bytecode", symbol, || read(&db.context(), bytecode)))?;
+    let effort = effort(db, function, &module);
+    let sites = monitor.measure(Phase::Passes, || to_llvm_dialect(db, function, &mut module))?;
     let (references, bytes) = monitor.measure(Phase::LlvmPasses, || {
         attempt("LLVM", symbol, || {
             let context = lathe_codegen::Context::shared();
-            let unit = Unit::of_function(&context, &module, symbol, &db.options().target, effort(db, function))?;
+            let unit = Unit::of_function(&context, &module, symbol, &db.options().target, effort)?;
             let mut unit = unit.ok_or_else(|| Setback::Refused(module.ir().context().take_messages()))?;
             if cfg!(debug_assertions) {
                 unit.verify()?;
@@ -112,16 +125,15 @@ fn compile(
     Ok(Code { bytes, references, sites })
 }
 
-fn to_llvm_dialect(db: &dyn CompilerDb, function: Function<'_>, bytecode: &[u8]) -> Result<(Module, Vec<Site>), Fault> {
+fn to_llvm_dialect(db: &dyn CompilerDb, function: Function<'_>, module: &mut Module) -> Result<Vec<Site>, Fault> {
     let symbol = function.symbol(db);
-    let mut module = attempt("read bytecode", symbol, || read(&db.context(), bytecode))?;
-    let sites = number_sites(&module, symbol);
-    run_stage(db, function, Stage::Llvm, &mut module)?;
+    let sites = number_sites(module, symbol);
+    run_stage(db, function, Stage::Llvm, module)?;
     attempt("verify", symbol, || {
         if has_line_table(db, function) {
             module.run_upstream("ensure-debug-info-scope-on-llvm-func").map_err(Setback::Broke)?;
         }
         module.verify().map_err(Setback::Broke)
     })?;
-    Ok((module, sites))
+    Ok(sites)
 }

@@ -6,11 +6,11 @@ use lathe_base::{Db, Function};
 use lathe_compiler::{Database, Failure, Phase, Program, Roots, Setup, Stage};
 
 use crate::cli::{BuildArgs, CheckArgs, Emit};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::output::{self, Mode, STANDARD_STREAM};
 use crate::report::Reporter;
 use crate::session::{Session, target};
-use crate::toolchain::{self, Linked, Toolchain};
+use crate::toolchain::{self, Image, Linked, Toolchain};
 use crate::{dep_info, interface};
 
 pub fn check(setup: &Setup, reporter: &Reporter<'_>, arguments: &CheckArgs) -> Result<()> {
@@ -45,7 +45,7 @@ pub fn build(setup: &Setup, reporter: &Reporter<'_>, arguments: &BuildArgs) -> R
 }
 
 /// Compiles and links.
-pub fn link(session: &Session<'_>, kind: Linked) -> Result<Vec<u8>> {
+pub fn link(session: &Session<'_>, kind: Linked) -> Result<Image> {
     let toolchain = Toolchain::of(&session.db.options().target)?;
     let roots = if kind == Linked::Program { Roots::Main } else { Roots::Exports };
     let object = session.ask(|program, db| program.object(db, roots))?;
@@ -53,9 +53,10 @@ pub fn link(session: &Session<'_>, kind: Linked) -> Result<Vec<u8>> {
 }
 
 fn produce(session: &Session<'_>, emit: Emit, path: &Path) -> Result<Vec<u8>> {
+    let linked = |kind| std::fs::read(link(session, kind)?.path()).cannot("read the linker's output");
     match emit {
-        Emit::Exe => link(session, Linked::Program),
-        Emit::Cdylib => link(session, Linked::SharedLibrary),
+        Emit::Exe => linked(Linked::Program),
+        Emit::Cdylib => linked(Linked::SharedLibrary),
         Emit::Obj => session.ask(|program, db| program.object(db, Roots::All)),
         Emit::Staticlib => toolchain::archive(&session.ask(|program, db| program.object(db, Roots::Exports))?),
         Emit::Header => Ok(interface::c_header(&session.ask(Program::exports)?).into_bytes()),

@@ -9,18 +9,14 @@ use std::process::{Child, ExitStatus, Stdio};
 use lathe_codegen::Architecture;
 use lathe_compiler::Setup;
 use rustix::io::{FdFlags, fcntl_setfd};
-use tempfile::TempDir;
 
 use super::build::link;
 use crate::cli::RunArgs;
 use crate::console::Console;
 use crate::error::{Context, Error, Result};
-use crate::output::{self, Mode};
 use crate::report::Reporter;
 use crate::session::{Session, target};
-use crate::toolchain::{Linked, Toolchain};
-
-const PROGRAM: &str = "program";
+use crate::toolchain::{Image, Linked, Toolchain};
 
 /// Returns the program's exit code, if it returns at all.
 pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Result<u8> {
@@ -33,18 +29,18 @@ pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Resul
         let mut running = None;
         let restart = |session: &Session<'_>| {
             running = None;
-            let folder = build(session)?;
-            let child = toolchain.command(&folder.path().join(PROGRAM)).args(&arguments.arguments).spawn();
-            running = Some(Running { child: child.map_err(|error| toolchain.start_error(&error))?, _folder: folder });
+            let image = build(session)?;
+            let child = toolchain.command(&image.path()).args(&arguments.arguments).spawn();
+            running = Some(Running { child: child.map_err(|error| toolchain.start_error(&error))?, _image: image });
             Ok(())
         };
         return session.watch(restart).map(|()| 0);
     }
-    let folder = session.once(build)?;
+    let image = session.once(build)?;
     match reporter.console {
-        Console::Process => Err(become_program(toolchain, folder, arguments)?),
+        Console::Process => Err(become_program(toolchain, image, arguments)?),
         console => {
-            let mut command = toolchain.command(&folder.path().join(PROGRAM));
+            let mut command = toolchain.command(&image.path());
             command.args(&arguments.arguments).stdin(Stdio::null());
             // A child that another thread is starting holds the new file open for writing until it has started.
             let is_busy = |error: &std::io::Error| error.kind() == std::io::ErrorKind::ExecutableFileBusy;
@@ -62,20 +58,16 @@ pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Resul
     }
 }
 
-/// Links the program into a temporary folder.
-fn build(session: &Session<'_>) -> Result<TempDir> {
-    let bytes = link(session, Linked::Program)?;
-    let folder = tempfile::tempdir().cannot("create a temporary folder")?;
-    output::write(session.reporter.console, &folder.path().join(PROGRAM), &bytes, Mode::Executable)?;
-    Ok(folder)
+fn build(session: &Session<'_>) -> Result<Image> {
+    link(session, Linked::Program)
 }
 
 /// Replaces this process with the program, so that its signals and exit status are the caller's to see. The program is
 /// started through a descriptor, which lets its file be deleted first. Returns only if that fails.
-fn become_program(toolchain: Toolchain, folder: TempDir, arguments: &RunArgs) -> Result<Error> {
-    let file = File::open(folder.path().join(PROGRAM)).cannot("open the program")?;
+fn become_program(toolchain: Toolchain, image: Image, arguments: &RunArgs) -> Result<Error> {
+    let file = File::open(image.path()).cannot("open the program")?;
     fcntl_setfd(&file, FdFlags::empty()).cannot("open the program")?;
-    drop(folder);
+    drop(image);
     let path = Path::new("/proc/self/fd").join(file.as_raw_fd().to_string());
     Ok(toolchain.start_error(&toolchain.command(&path).args(&arguments.arguments).exec()))
 }
@@ -88,7 +80,7 @@ fn exit_code(status: ExitStatus) -> u8 {
 /// A program under `--watch`, which is stopped when its successor is built.
 struct Running {
     child: Child,
-    _folder: TempDir,
+    _image: Image,
 }
 
 impl Drop for Running {
