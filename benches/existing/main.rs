@@ -38,11 +38,14 @@ fn race<const N: usize>(programs: [&str; N], argument: &str) -> [f64; N] {
 fn crates(lathe: &Path, project: &Path, folder: &Path) {
     let cargo = |command| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args([command, "--release", "--locked", "--quiet", "--target-dir"]).arg(folder).current_dir(project);
+        cargo
+            .args([command, "--example=crates", "--release", "--locked", "--quiet", "--target-dir"])
+            .arg(folder)
+            .current_dir(project);
         cargo
     };
     measure(&mut cargo("build"));
-    std::fs::copy("release/crates", "from-rustc").unwrap();
+    std::fs::copy("release/examples/crates", "from-rustc").unwrap();
     let emit = format!("--emit=llvm-bc={}", folder.join("crates.bc").display());
     measure(cargo("rustc").args(["--", "-Cno-prepopulate-passes", &emit]));
     let build = measure(Command::new(lathe).args(["build", "--no-cache", "crates.bc", "-o", "from-lathe"]));

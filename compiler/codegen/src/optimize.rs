@@ -45,8 +45,18 @@ impl Effort {
 
 const CLEAN_UP: &[&str] = &["sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
 
-const TUNED: &[&str] =
-    &["sroa", "early-cse", "simplifycfg", "loop-mssa(licm)", "gvn", COMBINE, "aggressive-instcombine", "memcpyopt", "dse"];
+const TUNED: &[&str] = &[
+    "sroa",
+    "early-cse",
+    "simplifycfg",
+    "loop-mssa(licm)",
+    "loop(indvars)",
+    "gvn",
+    COMBINE,
+    "aggressive-instcombine",
+    "memcpyopt",
+    "dse",
+];
 
 const LOOPS: &[&str] = &[
     "correlated-propagation",

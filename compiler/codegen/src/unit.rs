@@ -135,7 +135,9 @@ impl<'c> Unit<'c> {
 
     fn reduce_strength(&mut self) -> Result<(), String> {
         let is_x86 = Architecture::of(&self.backend.target.triple) == Architecture::X86_64;
-        let gains = |function: Global<'_>| matches!(self.effort, Effort::Tuned | Effort::Full) && (!is_x86 || function.has_dear_address());
+        let gains = |function: Global<'_>| {
+            matches!(self.effort, Effort::Tuned | Effort::Full) && (!is_x86 || function.has_dear_address())
+        };
         self.backend.machine.run_function_passes(&mut self.module, STRENGTH_REDUCTION, gains)
     }
 }

@@ -5,8 +5,8 @@ use lathe_base::{Fingerprint, Function, OptLevel};
 use lathe_codegen::{Effort, Unit};
 use lathe_dialects::hints::Hint;
 use lathe_ir::{Module, Op};
-use lathe_passes::cfg::Cfg;
 use lathe_passes::Stage;
+use lathe_passes::cfg::Cfg;
 
 use crate::database::{CompilerDb, front_end};
 use crate::fault::{Setback, attempt};
@@ -94,7 +94,8 @@ fn effort(db: &dyn CompilerDb, function: Function<'_>, module: &Module) -> Effor
 /// Whether `function` has loops, none of them inside another, and Lathe has vectorised each or made it a fallback.
 fn is_tuned(function: Op<'_>) -> bool {
     let cfg = Cfg::new(function.region(0));
-    let is_marked = |&latch: &usize| [Hint::Tuned, Hint::Fallback].iter().any(|it| it.is_on(cfg.block(latch).terminator()));
+    let is_marked =
+        |&latch: &usize| [Hint::Tuned, Hint::Fallback].iter().any(|it| it.is_on(cfg.block(latch).terminator()));
     let loops = cfg.graph.loops();
     !loops.is_empty() && loops.iter().all(|it| it.parent.is_none() && it.latches.iter().all(is_marked))
 }
@@ -107,7 +108,8 @@ fn compile(
     finish: impl FnOnce(Unit<'_>) -> Result<(Vec<String>, Vec<u8>), String>,
 ) -> Result<Code, Fault> {
     let (symbol, monitor) = (function.symbol(db), &db.shared().monitor);
-    let mut module = monitor.measure(Phase::Passes, || attempt("read bytecode", symbol, || read(&db.context(), bytecode)))?;
+    let mut module =
+        monitor.measure(Phase::Passes, || attempt("read bytecode", symbol, || read(&db.context(), bytecode)))?;
     let effort = effort(db, function, &module);
     let sites = monitor.measure(Phase::Passes, || to_llvm_dialect(db, function, &mut module))?;
     let (references, bytes) = monitor.measure(Phase::LlvmPasses, || {
