@@ -25,6 +25,15 @@ fn run_session(project: &Project, block: &str) {
     }
 }
 
+/// The install command names no package, so Cargo must find only one with a binary, in or outside the workspace.
+#[test]
+fn cargo_install_has_one_binary_to_choose() {
+    let search =
+        "cd \"$FROM\" && find . -name target -prune -o -path '*/src/main.rs' -print -o -path '*/src/bin' -print";
+    let found = Project::with(&[]).command(search).env("FROM", in_repository("")).output().unwrap().stdout;
+    assert_eq!(String::from_utf8_lossy(&found), "./driver/src/main.rs\n");
+}
+
 #[test]
 fn the_pages_tell_the_truth() {
     let docs = in_repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
