@@ -38,6 +38,11 @@ fn f26() { let (a, b) = vec![1, 2].split_at(1); see(&a[0]); }
 fn f27() { let r = if black_box(true) { &vec![1] } else { &vec![2] }; see(&r[0]); }
 fn f28() { let a = 1; let s; { let r = &a; let rr = &r; s = &**rr; } see(s); }
 fn f29() { let mut a = 1; let s; { let r = &mut a; let rr = &r; s = &**rr; } see(s); }
+fn f154() { let r; { r = &[[1, 2], [3, 4]][1]; } see(&r[0]); }
+fn f155(i: usize) { let r; { r = &[1, 2][i]; } see(r); }
+fn f156() { let r; { r = &&3; } see(r); }
+fn f157() { let r: &mut [i32]; { r = &mut []; } set(r, 0); }
+fn f158() { let r: &mut [i32]; { r = &mut [1]; } set(r, 0); }
 
 // Parts of tuples and arrays.
 fn f30() { let mut t = (1, 2); let (a, b) = (&mut t.0, &mut t.1); *a = *b; }

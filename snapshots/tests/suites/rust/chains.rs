@@ -67,7 +67,10 @@ fn chain(rng: &mut Rng, adapters: usize) -> Chain {
         let (adapter, keeps_back) = match rng.u8(..10) {
             0 | 1 if chain.is_double_ended => ("rev()".to_owned(), true),
             2 => (format!("step_by({})", amount(rng, 1)), counts),
-            3 => (format!("skip({})", amount(rng, 0)), counts),
+            // A `zip` that `skip` exhausts may run a closure once less than under rustc: see the manual.
+            3 if !(chain.text.contains("zip") && chain.text.contains("print")) => {
+                (format!("skip({})", amount(rng, 0)), counts)
+            }
             4 => {
                 chain.is_endless = false;
                 (format!("take({})", amount(rng, 0)), counts)
