@@ -1,4 +1,4 @@
-//! LLVM IR from rustc must do under Lathe what it does under rustc.
+//! LLVM IR from rustc must do under Lathe what it does under rustc. The test of the docs runs a whole program, and C.
 
 use std::path::Path;
 use std::process::Command;
@@ -17,15 +17,8 @@ fn succeeds(command: &mut Command) {
 fn emit_bitcode(source: &Path, flags: &[&str], bitcode: &Path) {
     let unoptimized = ["-O", "-Ccodegen-units=1", "-Cno-prepopulate-passes"];
     // The files that rustc writes on the way have the same names for every program.
-    let scratch = tempfile::tempdir().unwrap();
-    succeeds(
-        rustc(source)
-            .args(flags)
-            .arg("--out-dir")
-            .arg(scratch.path())
-            .args(unoptimized)
-            .arg(format!("--emit=llvm-bc={}", bitcode.display())),
-    );
+    let (scratch, emit) = (tempfile::tempdir().unwrap(), format!("--emit=llvm-bc={}", bitcode.display()));
+    succeeds(rustc(source).args(flags).args(unoptimized).arg(emit).arg("--out-dir").arg(scratch.path()));
 }
 
 /// Every fourth program, or all of them if `LATHE_TEST_FILTER` is set, even to nothing.
@@ -45,16 +38,6 @@ fn programs_agree_with_rustc() {
         succeeds(rustc(&stub).args(flags).arg(format!("-Clink-arg={}", object.display())).arg("-o").arg(&program));
         Outcome::of_program(&program).agrees_with(&Outcome::under_rustc(file, flags))
     });
-}
-
-#[test]
-fn a_whole_program_with_its_standard_library_behaves_the_same() {
-    let (source, bitcode) = (Path::new("whole_program.rs"), tempfile::NamedTempFile::with_suffix(".bc").unwrap());
-    // rustc does LTO only if it also links.
-    emit_bitcode(source, &["-Clto=fat", "--emit=link"], bitcode.path());
-    let expected = Outcome::under_rustc(source, &[]);
-    assert_eq!(expected.stdout.lines().count(), 5);
-    Harness::default().run("", &bitcode).agrees_with(&expected).unwrap();
 }
 
 #[test]
@@ -79,4 +62,16 @@ fn damaged_bitcode_is_an_error_in_the_input() {
         check(&bytes)
     });
     assert!(flipped.filter(|is_accepted| !is_accepted).count() > 0);
+}
+
+#[test]
+fn nesting_has_a_limit_that_strings_and_comments_do_not_count_towards() {
+    let file = tempfile::NamedTempFile::with_suffix(".ll").unwrap();
+    let check = |text: String| {
+        std::fs::write(&file, text).unwrap();
+        String::from_utf8(Harness::default().command("check", &file).stderr).unwrap()
+    };
+    let (open, close) = ("{".repeat(1_000_000), "}".repeat(1_000_000));
+    assert!(check(format!("@g = external global {open}{close}")).contains("deeper than the limit of 512"));
+    assert_eq!(check(format!("\u{feff}; {open}\r\n@g = constant [1000000 x i8] c\"{open}\"\r\n")), "");
 }
