@@ -173,7 +173,7 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
     (
         2,
         INTEGERS,
-        "let (mut old, mut new) = «(a.to_vec(), c.to_vec())¦(&mut *a, &mut *c)»;\nfor i in 0..n {\n«new[0] = i as E + 1;¦new[0] = b[i];¦»\nfor j in «0..m¦0..m¦1..m» {\n\
+        "let (mut old, mut new) = «(a.to_vec(), c.to_vec())¦(&mut a[..], &mut c[..])»;\nfor i in 0..n {\n«new[0] = i as E + 1;¦new[0] = b[i];¦»\nfor j in «0..m¦0..m¦1..m» {\n\
          new[j + 1] = «(old[j] + (keys[i] != keys[j + 2]) as E).min(old[j + 1] + 1).min(new[j] + 1)¦if keys[i] == keys[j] { old[j] + 1 } else { old[j + 1].max(new[j]) }\
          ¦old[j + 2].max(new[j]) - old[j]¦new[j + 1] + old[j].min(new[j])»;\n}\nstd::mem::swap(&mut old, &mut new);\n}\nacc = hash_E(&old) ^ «0¦hash_E(&new) >> 1»;",
     ),
