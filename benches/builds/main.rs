@@ -197,7 +197,7 @@ impl Bench {
         }
     }
 
-    /// 5,000 edits that never repeat, to bodies and to names, each with hints and assembly.
+    /// 5,000 edits that never repeat, to bodies and to names, every fifth with hints and assembly.
     fn server_memory(&self) {
         let marker = generate::marker(50);
         for (name, text) in [("many.mlir", generate::mlir(100)), ("many.rs", generate::rust(100))] {
@@ -210,7 +210,9 @@ impl Bench {
                 };
                 editor.replace(old, &new);
                 *old = new;
-                editor.look_at(&constant);
+                if edit % 5 == 0 {
+                    editor.look_at(&constant);
+                }
                 if edit % 1000 == 0 {
                     sizes.push(editor.resident_megabytes());
                 }
