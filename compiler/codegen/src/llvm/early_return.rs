@@ -87,6 +87,7 @@ unsafe fn is_plain(block: LLVMBasicBlockRef) -> bool {
             matches!(
                 LLVMGetInstructionOpcode(it),
                 LLVMPHI
+                    | LLVMFreeze
                     | LLVMICmp
                     | LLVMSelect
                     | LLVMAdd
@@ -104,7 +105,7 @@ unsafe fn is_plain(block: LLVMBasicBlockRef) -> bool {
                     | LLVMInsertValue
             )
         };
-        work_of(block).nth(MOST_INSTRUCTIONS).is_none()
+        work_of(block).filter(|&it| LLVMGetInstructionOpcode(it) != LLVMFreeze).nth(MOST_INSTRUCTIONS).is_none()
             && work_of(block).all(|it| is_cheap(it) && !uses_slot(it))
             && !uses_slot(LLVMGetBasicBlockTerminator(block))
     }
