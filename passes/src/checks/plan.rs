@@ -4,7 +4,7 @@
 //! inside a tested one is tested again, so no op is in more than one fallback.
 
 use lathe_dialects::hints::Hint;
-use lathe_dialects::interfaces::{CheckKind, Condition, IntOp, guard, int_op};
+use lathe_dialects::interfaces::{CheckKind, Condition, IntOp, constant_int, guard, int_op};
 use lathe_dialects::loops::For;
 use lathe_dialects::{BinaryOp, Sign, mem};
 use lathe_ir::{Builder, Op, Place, Value};
@@ -154,7 +154,7 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         let is_sure = |check: &Check| flow.exit_count(id) == 1 && self.runs_in_every_trip(id, check);
         let wants_split =
             checks.iter().zip(&tests).any(|(check, test)| test.is_none() || (is_innermost && !is_sure(check)));
-        if let Some(counted) = anchor.cast::<For>().filter(|_| wants_split) {
+        if let Some(counted) = splittable(anchor).filter(|_| wants_split) {
             let mut splitter = Prover::new(flow, Scope::Trips(id));
             let limited: Vec<_> = checks.iter().map(|check| test_for(&mut splitter, check)).collect();
             let count = |tests: &[Option<Test>]| tests.iter().flatten().count();
@@ -186,7 +186,7 @@ impl<'a, 'ir> Planner<'a, 'ir> {
     fn goes_further_in(&self, id: LoopId, check: &Check<'ir>, has_rough_test: bool) -> bool {
         let inner = self.flow.graph.loop_of(check.spot.node).filter(|&inner| inner != id);
         inner.is_some_and(|inner| {
-            let splits = self.anchor(inner).is_some_and(|op| op.is::<For>());
+            let splits = self.anchor(inner).and_then(splittable).is_some();
             let mut scopes = [Scope::Before(inner)].into_iter().chain(splits.then_some(Scope::Trips(inner)));
             scopes.any(|scope| {
                 test_for(&mut Prover::new(self.flow, scope), check).is_some_and(|it| !(has_rough_test && it.is_rough))
@@ -308,6 +308,12 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         }
         (plan, all)
     }
+}
+
+/// `op` as a `loop.for`, unless it has too few trips for a main part.
+fn splittable(op: Op<'_>) -> Option<For<'_>> {
+    let span = |it: For| Some(constant_int(it.to())?.abs_diff(constant_int(it.from())?));
+    op.cast::<For>().filter(|&it| span(it).is_none_or(|span| span >= 16))
 }
 
 fn test_for<'ir>(prover: &mut Prover<'_, 'ir>, check: &Check<'ir>) -> Option<Test> {

@@ -200,7 +200,8 @@ pub fn slice<'ir>(values: &[Value<'ir>], within: Op<'ir>) -> Option<Vec<Op<'ir>>
     ) -> Option<()> {
         if let Some(op) = value.op().filter(|&op| within.contains(op) && seen.insert(op)) {
             (op.region_count() == 0).then_some(())?;
-            op.operands().into_iter().try_for_each(|operand| visit(operand, within, seen, ops))?;
+            let operands = address(op).map_or_else(|| op.operands(), Vec::from);
+            operands.into_iter().try_for_each(|operand| visit(operand, within, seen, ops))?;
             ops.push(op);
         }
         Some(())
@@ -210,7 +211,12 @@ pub fn slice<'ir>(values: &[Value<'ir>], within: Op<'ir>) -> Option<Vec<Op<'ir>>
     Some(ops)
 }
 
-/// Copies `ops` in their order.
+/// Copies the ops of a slice. Loads lose their extents, which are no part of it.
 pub fn copy_all<'ir>(b: Builder<'ir>, ops: &[Op<'ir>], mapping: &mut Mapping<'ir>) {
-    ops.iter().for_each(|&op| _ = b.copy(op, mapping))
+    for &op in ops {
+        let copy = b.copy(op, mapping);
+        if op.is::<Load>() {
+            copy.set_operands(&copy.operands()[..2]);
+        }
+    }
 }

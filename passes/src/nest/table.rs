@@ -12,13 +12,14 @@ use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::Nest;
 use super::block::is_block;
-use super::body::{Induction, Variance, children, constant_step, constant_trips, is_innermost, slice};
+use super::body::{Induction, Variance, children, constant_step, constant_trips, copy_all, is_innermost, slice};
 use super::strips::{advance, bounds, trip_count};
 use super::vector::slots;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal};
 use crate::structured::{guard_or_version, version};
+use lathe_dialects::arith::allow_wrap;
 
 /// What a value must cost to be worth a load in its place.
 const LEAST_SLOTS: f64 = 8.0;
@@ -148,7 +149,7 @@ fn tabulate<'ir>(outer: For<'ir>, axes: Axes<'ir>, values: &[Value<'ir>], bound_
     let [first, last] = [outer.from(), advance(b, counter, b.binary_with(BinaryOp::Sub, uses, 1))].map(|value| {
         let mut mapping = Mapping::default();
         mapping.map(outer.counter(), value);
-        bound_ops.iter().for_each(|&op| lathe_dialects::arith::allow_wrap(b.copy(op, &mut mapping)));
+        bound_ops.iter().for_each(|&op| allow_wrap(b.copy(op, &mut mapping)));
         mapping
     });
     let [at_first, at_last] = [&first, &last].map(|it| count(axes.columns, it));
@@ -202,7 +203,8 @@ fn tabulate<'ir>(outer: For<'ir>, axes: Axes<'ir>, values: &[Value<'ir>], bound_
         fillers.push(filler);
     }
     let ops = slice(values, outer.op()).expect("the values were chosen for having a slice");
-    ops.iter().for_each(|&op| lathe_dialects::arith::allow_wrap(inside.copy(op, &mut mapping)));
+    copy_all(inside, &ops, &mut mapping);
+    ops.iter().flat_map(|op| op.results()).filter_map(|it| mapping.get(it).op()).for_each(allow_wrap);
     values.iter().zip(&tables).for_each(|(&value, &table)| _ = Store::build(inside, mapping.get(value), table, index));
     fillers.iter().for_each(|it| _ = Yield::build(Builder::at_end(it.body()), &[]));
 

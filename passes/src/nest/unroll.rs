@@ -1,43 +1,65 @@
 //! Writes out an inner loop with a few constant trips, so that its tables fold and the loop around it is innermost.
 
-use crate::structured::Difference;
 use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
-use lathe_dialects::loops::{self, For};
+use lathe_dialects::interfaces::{constant_int, guard};
+use lathe_dialects::loops::{self, Destination, For, Once, While};
 use lathe_dialects::mem::Load;
-use lathe_ir::{Builder, Op};
+use lathe_ir::{Builder, Mapping, Op, Value};
 
-use super::body::{Variance, children, constant_trips, copy_all, is_innermost, is_plain_nest};
-use super::strips::{Strips, trip_type};
+use super::body::{Induction, Variance, children, constant_trips, is_innermost, is_plain};
+use super::strips::{advance, bounds};
 use crate::PassContext;
-use crate::rewrite::{Matched, Refusal};
-use crate::simplify::edit::body_ops;
+use crate::rewrite::{Matched, Refusal, replace_all};
+use crate::simplify::edit::{dissolve, exits_in, redirect, target};
+use crate::simplify::simplify;
+use crate::structured::Difference;
 
 const MOST_TRIPS: i128 = 9;
 const MOST_OPS: i128 = 320;
 
-pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
     let trips = constant_trips(counted).filter(|&trips| trips <= MOST_TRIPS).matched()?;
-    let is_inner = counted.op().ancestors().any(loops::is_loop);
-    (is_inner
-        && trips * counted.op().walk().len() as i128 <= MOST_OPS
-        && is_innermost(counted)
-        && is_plain_nest(counted))
+    let (op, ops, inner) = (counted.op(), counted.op().walk(), children(counted));
+    let holder = op.ancestors().find(|&it| loops::is_loop(it)).matched()?;
+    // The loops of a triangle are constant once the one around them is written out.
+    let is_known = |value: Value<'ir>| {
+        Difference::new(value, counted.counter())
+            .leaves()
+            .is_some_and(|it| it.iter().all(|&it| it == counted.counter()))
+    };
+    let is_small = |value| constant_int(value).is_none_or(|it| it.abs() <= MOST_TRIPS as i64);
+    let is_triangle = |it: &For<'ir>| {
+        is_innermost(*it)
+            && constant_trips(*it).is_none()
+            && bounds(*it).into_iter().all(|it| is_known(it) && is_small(it))
+    };
+    let size = trips * ops.len() as i128 * if inner.is_empty() { 1 } else { 2 };
+    let is_inside = |&it: &Op<'ir>| {
+        is_plain(it)
+            || it.is::<Once>()
+            || guard(it).is_some()
+            || loops::destination(it).is_some_and(|to| to != Destination::After(op) && op.contains(target(to)))
+    };
+    (size <= MOST_OPS
+        && inner.iter().all(is_triangle)
+        && ops.iter().all(is_inside)
+        && !ops.iter().any(|it| it.is::<While>()))
     .matched()?;
     // Trips that fill a register by themselves make better vectors than those of the loop around them would.
-    let fills_register = |op: Op| {
+    let fills_register = |op: Op<'ir>| {
         let bits = op.cast::<Load>().and_then(|load| load.value().ty().int_bits());
         bits.is_some_and(|bits| trips * i128::from(bits) >= context.settings.vector_bits.max(256).into())
     };
     let around = counted.op().parent().and_then(|it| it.cast::<For>()).filter(|&it| children(it).len() == 1);
-    let is_contiguous = |op: Op| {
+    let is_contiguous = |op: Op<'ir>| {
         fills_register(op)
             && Difference::new(op.operand(1), counted.counter()).leaves().is_some_and(|it| {
                 !Variance::new(counted).has_any(&it)
                     && it.iter().any(|&it| around.is_some_and(|around| it == around.counter()))
             })
     };
-    let is_sliding = |op: Op| {
+    let is_sliding = |op: Op<'ir>| {
         around.is_some_and(|around| {
             Difference::new(op.operand(1), around.counter()).leaves().is_some_and(|it| !it.contains(&around.counter()))
         })
@@ -47,19 +69,39 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
     {
         Hint::Tuned.put_on(around.op());
     }
+    let (before, after) = (op.previous(), op.next());
+    let block = op.block();
     write_out(counted, trips as i64);
+    if !inner.is_empty() {
+        let copies = std::iter::successors(before.map_or(block.first(), Op::next), |op| op.next())
+            .take_while(|&it| Some(it) != after);
+        let copies: Vec<_> = copies.flat_map(Op::walk).filter(|op| op.is::<For>()).collect();
+        simplify(holder);
+        copies.into_iter().filter(|op| !op.is_erased()).filter_map(Op::cast).for_each(|it| _ = rewrite(it, context));
+    }
     Ok(format!("its {trips} trips are written out"))
 }
 
-/// Replaces a plain loop by `trips` copies of its body.
-pub fn write_out(counted: For, trips: i64) {
-    let (b, ops) = (Builder::before(counted.op()), body_ops(counted.body()));
-    let enter = |trip, state: &[_]| Strips::enter(counted, b, b.int(trip_type(counted), trip), state);
-    let first = Strips::positions(counted).into_iter().map(|at| counted.inits()[at]).collect();
-    let state = (0..trips).fold(first, |state: Vec<_>, trip| {
-        let mut mapping = enter(trip, &state);
-        copy_all(b, &ops, &mut mapping);
-        Strips::leave(counted, &mapping)
+/// Each trip becomes a `loop.block`, which is a level as the loop was, and which a `continue` leaves.
+fn write_out(counted: For, trips: i64) {
+    let (b, counter) = (Builder::before(counted.op()), Induction::of(counted, 0).expect("a counter is an induction"));
+    let results = (0..trips).fold(counted.inits(), |carried, trip| {
+        let copy = b.copy(counted.op(), &mut Mapping::default());
+        let (body, exits, block) = (copy.region(0).entry(), exits_in(copy), Once::create(b, &copy.result_types()));
+        let counter = advance(Builder::before(copy), counter, Builder::before(copy).int(counted.from().ty(), trip));
+        replace_all(&body.arguments(), &[vec![counter], carried].concat());
+        body.ops().into_iter().for_each(|op| op.move_to_end(block.body()));
+        for (exit, _) in exits.into_iter().filter(|exit| exit.1 == Destination::NextTrip(copy)) {
+            redirect(exit, Destination::After(block.op()));
+        }
+        copy.erase();
+        let end = block.body().terminator();
+        let results = end.operands();
+        if exits_in(block.op()).iter().any(|exit| exit.0 != end && exit.1 == Destination::After(block.op())) {
+            return block.op().results();
+        }
+        dissolve(block.op(), block.body());
+        results
     });
-    counted.op().replace(&enter(trips, &state).get_all(&counted.carried()));
+    counted.op().replace(&results);
 }

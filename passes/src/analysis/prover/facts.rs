@@ -83,7 +83,12 @@ impl<'ir> Prover<'_, 'ir> {
                 // The trip before this one has passed the test. In the first trip, that must be shown.
                 for counted in self.counting_tests(id).iter() {
                     let room = counted.room() + counted.pace();
-                    if let Some(needs) = self.prove(&room, link.parent) {
+                    // What is known of a value inside the loop is not known before it has been computed.
+                    let is_computed = [&counted.low, &counted.high]
+                        .iter()
+                        .all(|side| !side.pace.is_zero() || self.flow.precedes(side.value, id))
+                        && room.atoms().all(|atom| self.order(atom) < self.flow.entry(self.flow.header(id)).order);
+                    if let Some(needs) = is_computed.then(|| self.prove(&room, link.parent)).flatten() {
                         let poly = room - self.trip(id) * counted.pace();
                         facts.push(Known { poly, needs: needs.and(&counted.needs) }.into());
                     }
@@ -214,6 +219,15 @@ impl<'ir> Prover<'_, 'ir> {
                 _ => {}
             }
         }
+        if let Some(divisor) = euclidean_divisor(value).filter(|_| sign == Sign::Signed) {
+            let divisor = self.reading(divisor, sign, at);
+            facts.push(own.clone().into());
+            facts.push(Fact::provided(at_most(divisor.clone().map(|it| it - 1)), divisor.poly, false));
+        }
+        if let Some(IntOp::Abs(a)) = int_op(value) {
+            let a = self.reading(a, Sign::Signed, at);
+            facts.extend([at_most(a.clone()), at_least(&a)].map(|it| Fact::provided(it, a.poly.clone(), false)));
+        }
         // Wrapping from above makes a value smaller than its exact result, and wrapping from below greater.
         let (range, form) = (Interval::of_type(value, sign), self.form(value));
         let stepwise = self.stepwise(value, sign).filter(|it| it.poly != form.poly);
@@ -235,6 +249,7 @@ impl<'ir> Prover<'_, 'ir> {
         };
         if is_remainder {
             add(b - 1 - own, b);
+            add(own + b - 1, b);
             add(own.clone(), a);
             add(a - own, a);
             if b.as_constant().is_some_and(|divisor| divisor > 0) {
@@ -295,4 +310,14 @@ impl<'ir> Prover<'_, 'ir> {
         let levels = this.nodes.iter().map(|&node| self.flow.depth(node) - this.depth + 1).max().unwrap_or(1);
         levels >= if self.flow.exit_count(scope) > 1 { 3 } else { 2 }
     }
+}
+
+/// The `d` of `r = x % d; if r < 0 { r + |d| } else { r }`, which is from 0 to `|d| - 1`.
+fn euclidean_divisor(value: Value<'_>) -> Option<Value<'_>> {
+    let IntOp::Select(is_negative, raised, rest) = int_op(value)? else { return None };
+    let IntOp::Binary(BinaryOp::Rem(Sign::Signed), _, divisor) = int_op(rest)? else { return None };
+    let IntOp::Binary(BinaryOp::Add, from, by) = int_op(raised)? else { return None };
+    let tests_sign = matches!(int_op(is_negative)?, IntOp::Compare(Predicate::Slt, a, zero) if a == rest && constant_int(zero) == Some(0));
+    let is_magnitude = int_op(by) == Some(IntOp::Abs(divisor)) || (by == divisor && constant_int(by) > Some(0));
+    (tests_sign && from == rest && is_magnitude).then_some(divisor)
 }

@@ -135,7 +135,9 @@ impl<'ir> Prover<'_, 'ir> {
         let (node, position) = self.flow.parameter(parameter)?;
         let id = self.flow.loop_at(node)?;
         let passed: Option<Vec<_>> = self.flow.latches(id).map(|it| Some(it.values.as_ref()?[position])).collect();
-        let step = self.common_distance(&passed?, parameter, id, &mut 64);
+        // The step must be right in all earlier trips, so it may not rest on limits that only this one meets.
+        let (step, trip) = (self.common_distance(&passed?, parameter, id, &mut 64), self.atom(Meaning::Trip(id)));
+        let step = step.filter(|step| step.even.needs.separate(&|poly| poly.has(trip)).0.is_empty());
         self.steps.insert(key, step.clone());
         step
     }

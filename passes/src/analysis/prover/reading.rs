@@ -97,7 +97,9 @@ impl<'ir> Prover<'_, 'ir> {
             _ => counted_by(value).is_some_and(|counted| counted.test().sign() == Some(sign)),
         };
         let (form, range) = (self.form(value), Interval::of_type(value, sign));
-        if is_exact {
+        // A value that was too deep to look into has its own atom as its form, which may be that of the other sign.
+        let other = if sign == Sign::Signed { Sign::Unsigned } else { Sign::Signed };
+        if is_exact && form.poly != self.opaque(value, other).poly {
             return Some(form);
         }
         if let Some(needs) = self.within(&form.poly, range, at) {

@@ -135,7 +135,7 @@ impl<'ir> Prover<'_, 'ir> {
                 _ => {}
             }
         }
-        if choices.is_empty() || self.is_choice(atom) {
+        if choices.is_empty() {
             choices.extend(self.by_cases(goal, atom, at, search));
         }
         if choices.is_empty() && self.may_test {
@@ -261,10 +261,6 @@ impl<'ir> Prover<'_, 'ir> {
             Meaning::Trip(_) => false,
             _ => true,
         }
-    }
-
-    fn is_choice(&self, atom: Atom) -> bool {
-        matches!(*self.meaning(atom), Meaning::Value(value, _) if matches!(int_op(value), Some(IntOp::Select(..))))
     }
 
     /// Shows the goal for each of the values that an atom can be.

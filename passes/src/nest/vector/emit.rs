@@ -194,7 +194,13 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
                 [0, strip.width - 1].map(|trip| trip_count(b, inner, bounds(inner).map(|it| strip.scalar(it, trip))));
             For::create(b, zero, Predicate::Ult, b.binary(BinaryOp::Min(Sign::Unsigned), first, last), one, &inits)
         } else {
-            let [from, to, step] = bounds(inner).map(|it| strip.scalar(it, 0));
+            let [mut from, mut to, mut step] = bounds(inner).map(|it| strip.scalar(it, 0));
+            // If no lane gets to the loop, its operands may be anything.
+            if let Some(runs) = mask.map(|mask| b.any(b.same_type("llvm.freeze", &[mask]))) {
+                let rises = i64::from(inner.test().is_less());
+                [from, to, step] = [(from, rises), (to, 1 - rises), (step, 1)]
+                    .map(|(it, idle)| b.select(runs, it, b.int(it.ty(), idle)));
+            }
             let new = For::create(b, from, inner.test(), to, step, &inits);
             strip.define(inner.counter(), new.counter());
             new

@@ -163,8 +163,9 @@ fn decide<'ir>(
             .any(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
     };
     (is_dense || !is_innermost(counted) || !shape.exits.is_empty() || !{ is_interleaved }()).matched()?;
-    if !is_contiguous
-        || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)
+    // Rows that only gather are better jammed, unless their lengths differ.
+    let only_gathers = scatters && !is_contiguous && shape.uneven.is_none();
+    if only_gathers || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)
     {
         return Err(Refusal::because(if scatters {
             "its trips touch elements that are far apart"

@@ -7,14 +7,14 @@ use crate::analysis::memory::is_whole;
 use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
 use lathe_dialects::loops::For;
-use lathe_dialects::mem::{Load, element_stride};
-use lathe_dialects::{BinaryOp, Sign};
+use lathe_dialects::mem::{Load, Row, element_stride};
+use lathe_dialects::{BinaryOp, Predicate, Sign};
 use lathe_ir::Op;
 use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::Settings;
-use crate::analysis::flow::Point;
+use crate::analysis::flow::{Claim, Point};
 use crate::analysis::interval::Interval;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
@@ -85,6 +85,14 @@ pub fn legalize<'ir>(
         for store in nest.accesses(shape.counted).iter().filter(|it| it.writes && it.position < load.position) {
             let apart = nest.never_meet(shape.counted, store, load, Distance::Any, Inner::Any);
             test.add(&apart.ok_or(Refusal::because("an exit may depend on what the loop has stored"))?);
+        }
+    }
+    for row in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<Row>()) {
+        if let Some(branch) = shape.masked_by(row.op()) {
+            test.add(
+                &row_exists(nest, row, branch)
+                    .ok_or(Refusal::because("it would read a row that the program may not"))?,
+            );
         }
     }
     for inner in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<For>()) {
@@ -174,7 +182,7 @@ fn under_mask<'ir>(
         |other: &&std::rc::Rc<Access<'ir>>| other.op.block() == branch.block() && !shape.runs_ahead(other.op);
     let is_touched_anyway =
         nest.accesses(shape.counted).iter().filter(is_beside).any(|it| is_same_element(it.op, access.op));
-    if is_touched_anyway && (*reach != Reach::Scattered || !access.writes) {
+    if is_touched_anyway && !shape.runs_ahead(access.op) && (*reach != Reach::Scattered || !access.writes) {
         return Some(Test::default());
     }
     let (at, mut test) = (nest.prover.flow.spot(branch)?.point, Test::default());
@@ -184,12 +192,22 @@ fn under_mask<'ir>(
             int_op(op.result(0))
         {
             let form = nest.prover.form(from);
-            test.add(&nest.prover.within(&form.poly, Interval::of_type(from, sign), at)?.and(&form.needs));
+            let mut range = Interval::of_type(from, sign);
+            // A form rounds down, as a signed division does only for what is not negative.
+            if op.name() == BinaryOp::Div(Sign::Signed).arith_name() {
+                range.least = 0;
+            }
+            test.add(&nest.prover.within(&form.poly, range, at)?.and(&form.needs));
         }
     }
     let has_masks = settings.vector_bits == 512 || (settings.vector_bits == 256 && access.size >= 4 && !access.writes);
     match *reach {
-        Reach::Strided(stride) if stride.abs() == 1 && has_masks && !shape.varying.has(address(access.op)?[0]) => {
+        Reach::Strided(stride)
+            if stride.abs() == 1
+                && has_masks
+                && !shape.runs_ahead(access.op)
+                && !shape.varying.has(address(access.op)?[0]) =>
+        {
             *reach = Reach::Masked(stride)
         }
         _ => test.add(&read_ahead(nest, access, at, reach).filter(|_| has_whole_extent(access.op))?),
@@ -231,4 +249,12 @@ pub fn has_whole_extent(op: Op) -> bool {
         load.extent().first().is_some_and(|&it| is_whole(load.base(), it, element_stride(load.value().ty())))
     };
     op.cast().is_some_and(is_whole)
+}
+
+/// The test under which a row inside `branch` can be read whichever way that goes.
+fn row_exists<'ir>(nest: &mut Nest<'_, 'ir>, row: Row<'ir>, branch: Op<'ir>) -> Option<Test> {
+    let is_ready = !row.op().operands().iter().any(|it| it.is_inside(branch));
+    (is_ready && is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty()))).then_some(())?;
+    let at = nest.prover.flow.spot(branch)?.point;
+    nest.prover.prove_claim(Claim::Compare(Predicate::Ult, row.index(), row.count()), at)
 }

@@ -3,11 +3,11 @@
 use lathe_dialects::BinaryOp;
 use lathe_dialects::interfaces::{IntOp, guard, int_op};
 use lathe_dialects::loops::{self, For, If, Yield};
-use lathe_dialects::mem::{Load, Store};
+use lathe_dialects::mem::{Load, Row, Store, element_stride};
 use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::nest::body::{Variance, address, constant_step, is_plain, require_plain};
+use crate::nest::body::{Variance, address, constant_step, element, is_plain, require_plain};
 use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
@@ -99,6 +99,7 @@ impl<'ir> Shape<'ir> {
         for &op in all.iter().chain(&self.exits) {
             let is_lazy =
                 op.region_count() == 0 && address(op).is_none() && !op.is_terminator() && op.result_count() > 0;
+            has_whole_bytes(op).matched()?;
             let is_sliding = op.cast::<For>().is_some_and(|it| self.varying.has_any(&bounds(it)));
             (!is_sliding || !(self.is_masked(op) || self.runs_ahead(op))).matched()?;
             if self.serial.has_any(&op.operands()) && !(is_lazy && op.block() == self.counted.body()) {
@@ -113,11 +114,14 @@ impl<'ir> Shape<'ir> {
                 .into_iter()
                 .any(|it| matches!(int_op(it), Some(IntOp::Binary(BinaryOp::Div(_) | BinaryOp::Rem(_), ..))));
             let may_trap = is_lazy && (divides || !op.own_effects().is_speculatable()) && !is_speculatable(op);
-            if may_trap && (self.is_masked(op) || (is_early && self.varying.has_any(&op.operands()))) {
+            // The plan sees to it that a row which all lanes share exists.
+            let is_shared_row = op.is::<Row>() && !self.varying.has_any(&op.operands());
+            if may_trap && !is_shared_row && (self.is_masked(op) || (is_early && self.varying.has_any(&op.operands())))
+            {
                 return Err(Refusal::because("a division or a row would be taken where the program does not take it"));
             }
             let is_vector = |it: &Value<'ir>| it.ty().bits().is_some() && !it.ty().is_pointer();
-            let moved = if address(op).is_some() { vec![crate::nest::body::element(op)] } else { op.results() };
+            let moved = if address(op).is_some() { vec![element(op)] } else { op.results() };
             (moved.iter().all(is_scalar)
                 && (is_lazy || moved.iter().all(|it| is_vector(it) || !self.varying.has(*it))))
             .matched()?;
@@ -177,4 +181,10 @@ fn data_values<'ir>(counted: For<'ir>, ops: &[Op<'ir>], varying: &Variance<'ir>)
         None => Vec::new(),
     };
     Variance::from_seeds(counted, ops.iter().flat_map(sources).filter(|&it| varying.has(it)))
+}
+
+/// Whether `op` is no access, or one whose elements lie in a vector as they do in memory. LLVM packs the others.
+pub fn has_whole_bytes(op: Op) -> bool {
+    address(op).is_none()
+        || element(op).ty().bits().is_some_and(|bits| u64::from(bits) == 8 * element_stride(element(op).ty()))
 }

@@ -13,12 +13,11 @@ use lathe_dialects::mem::{Load, Row, Store, element_stride};
 use lathe_ir::{Block, Op, Value};
 
 use super::plan::{Reach, Reaches, has_whole_extent};
-use super::shape::Shape;
+use super::shape::{Shape, has_whole_bytes};
 use super::wave_emit;
 use crate::PassContext;
 use crate::analysis::flow::{Flow, Point};
 use crate::analysis::poly::Poly;
-use crate::analysis::prover::Known;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
 use crate::nest::body::{
@@ -66,7 +65,10 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
     let (settings, ty) = (context.settings, element(store).ty());
     let lanes = (settings.vector_bits / ty.bits().filter(|_| !ty.is_pointer()).matched()?) as usize;
     let has_floats = || ops.iter().flat_map(|op| op.results()).any(|it| it.ty().float_bits().is_some());
-    (lanes >= 4 && (settings.exact_float_vectors || !has_floats())).matched()?;
+    (lanes >= 4
+        && rows.op().walk().into_iter().all(has_whole_bytes)
+        && (settings.exact_float_vectors || !has_floats()))
+    .matched()?;
     let (down, across) = (Variance::new(rows), Variance::new(columns));
     (!down.has_any(&bounds(columns)) && slice(&bounds(columns), rows.op()).is_some_and(|it| it.is_empty()))
         .matched()?;
@@ -199,7 +201,8 @@ impl<'ir> Table<'ir> {
         let (rows, columns) = (self.rows, self.columns);
         let is_sum = |at| reduction(rows, at).is_some() && columns.inits().contains(&rows.carried()[at]);
         let handed = Strips::positions(rows).into_iter().filter(|&at| !is_sum(at)).map(|at| rows.carried()[at]);
-        let handed = Variance::from_seeds(rows, handed.filter(|&it| swapped_with(rows, it).is_none()));
+        let handed =
+            Variance::from_seeds(rows, handed.filter(|&it| !it.ty().is_pointer() || swapped_with(rows, it).is_none()));
         // What the start of a row loads from the table may only be the first value of something that it carries.
         let early =
             nest.accesses(rows).into_iter().filter(|it| !it.writes && !it.is_in(columns) && shape.is_together(it.op));
@@ -225,7 +228,7 @@ impl<'ir> Table<'ir> {
             };
             is_simple
                 && (is_safe || op.is::<If>())
-                && !handed.has_any(&op.operands())
+                && !handed.has_any(&op.operands()[..if op.is::<Load>() { 2 } else { op.operand_count() }])
                 && op.results().iter().all(|it| it.ty().lanes().is_none())
         };
         (stale.iter().all(is_first_value) && shape.ops.iter().flat_map(|op| op.walk()).all(is_fit)).then_some(())
@@ -238,6 +241,12 @@ impl<'ir> Table<'ir> {
         neighbours: &[(Op<'ir>, Neighbour)],
     ) -> Option<Reaches<'ir>> {
         let start = nest.prover.point_of(self.columns.counter());
+        for row in
+            self.columns.op().walk().into_iter().filter(|&op| shape.is_masked(op)).filter_map(|op| op.cast::<Row>())
+        {
+            is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty())).then_some(())?;
+            self.needs.add(&is_below(nest, row.index(), row.count(), start)?);
+        }
         let mut reaches = Reaches::default();
         for access in nest.accesses(self.rows).into_iter().filter(|it| shape.is_together(it.op)) {
             if shape.is_masked(access.op) && !access.writes {
@@ -262,18 +271,17 @@ impl<'ir> Table<'ir> {
     }
 }
 
-/// The test under which a load that has a condition could run in every trip that gets to `at`.
+/// The test under which a load that has a condition could run in every trip that gets to `at`, if its row could.
 fn is_readable<'ir>(nest: &mut Nest<'_, 'ir>, access: &Access<'ir>, at: Point) -> Option<Test> {
-    let load = access.op.cast::<Load>()?;
-    let ops = slice(&[load.base(), load.index()], nest.root.op())?;
-    let is_exact = |op: &Op| op.is::<Row>() || matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli");
-    let is_counted = |row: Row| is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty()));
-    (ops.iter().all(is_exact) && has_whole_extent(access.op) && ops.iter().filter_map(|op| op.cast()).all(is_counted))
-        .then_some(())?;
-    let rows = ops.iter().filter_map(|op| op.cast::<Row>()).map(|row| (row.index(), row.count()));
-    rows.chain([(load.index(), *load.extent().first()?)]).try_fold(Test::default(), |test, (index, count)| {
-        let index: Known = nest.prover.form(index);
-        let room = nest.prover.reading(count, Sign::Unsigned, at).minus(&index).map(|it| it - 1);
-        Some(test.and(&nest.prover.prove_known(&index, at)?).and(&nest.prover.prove_known(&room, at)?))
-    })
+    let load = access.op.cast::<Load>().filter(|_| has_whole_extent(access.op))?;
+    is_below(nest, load.index(), load.extent()[0], at)
+}
+
+/// The same for an index that is computed under a condition to be below `count`.
+fn is_below<'ir>(nest: &mut Nest<'_, 'ir>, index: Value<'ir>, count: Value<'ir>, at: Point) -> Option<Test> {
+    let is_exact = |op: &Op| matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli");
+    slice(&[index], nest.root.op())?.iter().all(is_exact).then_some(())?;
+    let index = nest.prover.form(index);
+    let room = nest.prover.reading(count, Sign::Unsigned, at).minus(&index).map(|it| it - 1);
+    Some(nest.prover.prove_known(&index, at)?.and(&nest.prover.prove_known(&room, at)?))
 }
