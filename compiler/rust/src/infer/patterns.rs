@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::expressions::Range;
+use super::written_types::unsized_value;
 use super::{Expect, Inference, plural};
 use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
 use crate::eval::Value;
@@ -173,7 +174,14 @@ impl Inference<'_> {
             self.refuse_explicit_mode(mode, node.span());
         }
         let by_reference = if is_ref { Some(Mutability::when(is_mut)) } else { mode };
-        let local_ty = by_reference.map_or(ty.clone(), |mutability| Ty::reference(mutability, ty.clone()));
+        let local_ty = match (by_reference, ty) {
+            (Some(mutability), _) => Ty::reference(mutability, ty.clone()),
+            (None, Ty::Slice(_)) => {
+                self.report_about([ty], |[ty]| unsized_value(span, &ty));
+                Ty::Error
+            }
+            (None, _) => ty.clone(),
+        };
         let named = |locals: &[LocalId]| locals.iter().copied().find(|&local| self.body[local].name == text);
         let (twice, shared) = (named(&bindings.bound), named(&bindings.shared));
         if twice.is_some() {
