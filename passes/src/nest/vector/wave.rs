@@ -130,9 +130,11 @@ struct Table<'ir> {
     needs: Test,
 }
 
+type Neighbours<'ir> = Vec<(Op<'ir>, Neighbour)>;
+
 impl<'ir> Table<'ir> {
     /// Every load of the inner loop that the nest may write must be a neighbour.
-    fn neighbours(&mut self, nest: &mut Nest<'_, 'ir>) -> Option<(Vec<(Op<'ir>, Neighbour)>, Option<usize>)> {
+    fn neighbours(&mut self, nest: &mut Nest<'_, 'ir>) -> Option<(Neighbours<'ir>, Option<usize>)> {
         let cell = self.cell.clone();
         let is_flat = !self.down.has(cell.anchor) || self.twin.is_some();
         let per_row = nest.growth(&cell.offset.poly, self.rows, &self.down)?;
