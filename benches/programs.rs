@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use lathe_benches::chart::chart;
 use lathe_benches::{best_of, geometric_mean, is_picked, lathe, llvm_tool, measure, sources};
 
 /// Each folder of programs, with the values that `SIZE` takes in them.
@@ -38,7 +39,7 @@ fn main() {
     };
     for (part, sizes) in PARTS.into_iter().filter(|part| is_picked(part.0)) {
         println!("\n{part:<24} {:>9} {:>9} {:>9}", "rustc ms", "unchecked", "Lathe");
-        let mut speed_ups = [Vec::new(), Vec::new()];
+        let (mut speed_ups, mut bars) = ([Vec::new(), Vec::new()], Vec::new());
         for (name, source) in sources(part).into_iter().flat_map(|source| builder.at_sizes(source, sizes)) {
             let programs = [builder.rustc(&source), builder.unchecked(&source), builder.lathe(&source)];
             let outputs = programs.each_ref().map(|program| Command::new(program).output().expect("it starts").stdout);
@@ -47,6 +48,11 @@ fn main() {
             let ratios = [unchecked, ours].map(|time| rustc.div_duration_f64(time));
             println!("{name:<24} {:>9} {:>9.2} {:>9.2}", rustc.as_millis(), ratios[0], ratios[1]);
             speed_ups.iter_mut().zip(ratios).for_each(|(all, ratio)| all.push(ratio));
+            bars.push((name, ratios[1]));
+        }
+        if part == "kernels" && has("--chart") {
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/speed.svg");
+            std::fs::write(path, chart("Speed-up over rustc -O3", bars)).expect("the chart can be written");
         }
         let [unchecked, ours] = speed_ups.map(|ratios| geometric_mean(&ratios));
         println!("{:<34} {unchecked:>9.2} {ours:>9.2}", "geometric mean");

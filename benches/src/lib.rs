@@ -1,5 +1,6 @@
 //! What the benchmarks share: the compiler under test, the kernels, and measuring a command.
 
+pub mod chart;
 pub mod generate;
 
 use std::path::{Path, PathBuf};

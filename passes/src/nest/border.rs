@@ -20,7 +20,7 @@ use crate::rewrite::{Matched, Refusal};
 use crate::structured::{Cuts, Limits, mark_fallback, mark_tuned};
 
 /// The size of the loop in which guesses are made. Other values are taken to be 1.
-const LONG: i128 = 1000;
+const LONG: i128 = 1 << 16;
 
 /// What an op gives in the interior.
 enum Outcome {
@@ -54,7 +54,7 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let id = flow.loop_of_op(op).matched()?;
     let mut prover = Prover::new(&flow, Scope::Trips(id));
     let mut guess =
-        Guess { trip: prover.atom(Meaning::Trip(id)), long: prover.room(counted).poly, prover: &mut prover };
+        Guess { trip: prover.atom(Meaning::Trip(id)), long: prover.trip_count(counted).poly, prover: &mut prover };
     let (mut test, mut outcomes) = (Test::default(), Vec::new());
     for choice in choices {
         if let Some((needs, outcome)) = guess.settle(choice) {
@@ -64,9 +64,15 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     }
     let limits = Limits::new(&mut prover, id, &test);
     (!outcomes.is_empty() && limits.starts.len() + limits.ends.len() > 0).matched()?;
+    // Unless the borders are known to be short, they may be where the time goes.
+    let count = prover.trip_count(counted).poly;
+    let mut lengths = limits.starts.iter().cloned().chain(limits.ends.iter().map(|end| &count - end));
+    let are_short = lengths.all(|it| it.as_constant().is_some_and(|it| it <= 16));
     for border in Cuts::emit(&mut prover, counted, &limits).apply(counted) {
         mark_fallback(border);
-        mark_tuned(border);
+        if are_short {
+            mark_tuned(border);
+        }
     }
     for (choice, outcome) in &outcomes {
         let b = Builder::before(*choice);
@@ -144,23 +150,36 @@ impl<'ir> Guess<'_, '_, 'ir> {
     /// Whether `test` passes both early and late in a long loop. `limit` is long too, unless the test has the loop's own.
     fn is_likely(&self, test: &Test, limit: &Poly) -> bool {
         let (bounds, _) = test.separate(&|poly| poly.has(self.trip));
-        let is_own = |atom| self.long.split(atom).0.likely_sign() > 0;
-        let length = self.long.substitute(|atom| Some(Poly::from(if is_own(atom) { LONG } else { 1 }))).constant();
+        let is_own = |atom| self.grows_with(&self.long, atom);
+        let length = self.value(&self.long, &|atom| if is_own(atom) { LONG } else { 1 });
         bounds.iter().all(|bound| {
-            let has_own = bound.atoms().any(|atom| self.long.has(atom));
-            let is_long = |atom| is_own(atom) || (!has_own && limit.split(atom).0.likely_sign() > 0);
+            let is_long = |atom| is_own(atom) || (!bound.atoms().any(is_own) && self.grows_with(limit, atom));
             [length / 4, length * 3 / 4].into_iter().all(|trip| {
-                let value = |atom| {
-                    Some(Poly::from(if atom == self.trip {
+                self.value(bound, &|atom| {
+                    if atom == self.trip {
                         trip
                     } else if is_long(atom) {
                         LONG
                     } else {
                         1
-                    }))
-                };
-                bound.substitute(value).as_constant() >= Some(0)
+                    }
+                }) >= 0
             })
         })
+    }
+
+    fn grows_with(&self, poly: &Poly, atom: Atom) -> bool {
+        poly.atoms().filter(|&it| poly.split(it).0.likely_sign() > 0).any(|it| match self.prover.meaning(it) {
+            Meaning::Quotient(dividend, _) => it == atom || self.grows_with(dividend, atom),
+            _ => it == atom,
+        })
+    }
+
+    fn value(&self, poly: &Poly, of: &impl Fn(Atom) -> i128) -> i128 {
+        let value = |atom| match self.prover.meaning(atom) {
+            Meaning::Quotient(dividend, divisor) => self.value(dividend, of).div_euclid(self.value(divisor, of).max(1)),
+            _ => of(atom),
+        };
+        poly.substitute(|atom| Some(value(atom).into())).constant()
     }
 }

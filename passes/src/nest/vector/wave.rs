@@ -38,6 +38,9 @@ pub enum Neighbour {
     Diagonal,
 }
 
+/// The loads that read a neighbour.
+type Neighbours<'ir> = Vec<(Op<'ir>, Neighbour)>;
+
 /// A table, as the loop over its rows fills it.
 pub struct Wave<'ir> {
     pub shape: Shape<'ir>,
@@ -45,7 +48,7 @@ pub struct Wave<'ir> {
     pub width: usize,
     /// One of the stores of a cell.
     pub store: Op<'ir>,
-    pub neighbours: Vec<(Op<'ir>, Neighbour)>,
+    pub neighbours: Neighbours<'ir>,
     /// How many rows memory holds, unless it holds them all.
     pub kept_rows: Option<usize>,
     pub reaches: Reaches<'ir>,
