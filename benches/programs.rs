@@ -1,7 +1,8 @@
 //! The speed of generated code, beside rustc's and beside rustc's without bounds checks.
 //!
-//! `cargo bench --bench programs -- [--native] [--overflow-checks] [--llvm-ir] [PART]`, where a part is a folder of
-//! [`PARTS`]. With `--llvm-ir`, Lathe gets rustc's unoptimised LLVM IR and not the source.
+//! `cargo bench --bench programs -- [--native] [--overflow-checks] [--llvm-ir] [--chart] [PART]`, where a part is a
+//! folder of [`PARTS`]. `--chart` draws the kernels in `docs/speed.svg`.
+//! With `--llvm-ir`, Lathe gets rustc's unoptimised LLVM IR and not the source.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -15,6 +15,7 @@ mod elimination;
 mod interchange;
 mod jam;
 mod narrow;
+mod peel;
 mod pivot;
 mod promote;
 mod reduction;
@@ -58,6 +59,7 @@ transforms! {
     "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, divisions::rewrite;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
     "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
+    "peel-loops", "Write out a first trip that a table treats apart", "peel", OuterFirst, peel::rewrite;
     "split-borders", "Split off the trips in which a clamp, `%` or test acts", "split", OuterFirst, border::rewrite;
     "interchange-loops", "Exchange two loops for locality or reuse", "interchange", OuterFirst, interchange::rewrite;
     "block-loops", "Run a product on blocks of columns that fit the cache", "block", OuterFirst, block::rewrite;

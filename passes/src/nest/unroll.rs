@@ -9,11 +9,11 @@ use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::body::{Induction, Variance, children, constant_trips, is_innermost, is_plain};
 use super::strips::{advance, bounds};
-use crate::PassContext;
 use crate::rewrite::{Matched, Refusal, replace_all};
 use crate::simplify::edit::{dissolve, exits_in, redirect, target};
 use crate::simplify::simplify;
 use crate::structured::Difference;
+use crate::{PassContext, Settings};
 
 const MOST_TRIPS: i128 = 9;
 const MOST_OPS: i128 = 320;
@@ -46,27 +46,8 @@ pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<Stri
         && ops.iter().all(is_inside)
         && !ops.iter().any(|it| it.is::<While>()))
     .matched()?;
-    // Trips that fill a register by themselves make better vectors than those of the loop around them would.
-    let fills_register = |op: Op<'ir>| {
-        let bits = op.cast::<Load>().and_then(|load| load.value().ty().int_bits());
-        bits.is_some_and(|bits| trips * i128::from(bits) >= context.settings.vector_bits.max(256).into())
-    };
-    let around = counted.op().parent().and_then(|it| it.cast::<For>()).filter(|&it| children(it).len() == 1);
-    let is_contiguous = |op: Op<'ir>| {
-        fills_register(op)
-            && Difference::new(op.operand(1), counted.counter()).leaves().is_some_and(|it| {
-                !Variance::new(counted).has_any(&it)
-                    && it.iter().any(|&it| around.is_some_and(|around| it == around.counter()))
-            })
-    };
-    let is_sliding = |op: Op<'ir>| {
-        around.is_some_and(|around| {
-            Difference::new(op.operand(1), around.counter()).leaves().is_some_and(|it| !it.contains(&around.counter()))
-        })
-    };
-    if let Some(around) =
-        around.filter(|_| counted.body().ops().into_iter().any(|op| is_contiguous(op) && !is_sliding(op)))
-    {
+    let around = op.parent().and_then(|it| it.cast::<For>()).filter(|&it| children(it).len() == 1);
+    if let Some(around) = around.filter(|&around| fills_register(counted, around, trips, context.settings)) {
         Hint::Tuned.put_on(around.op());
     }
     let (before, after) = (op.previous(), op.next());
@@ -80,6 +61,18 @@ pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<Stri
         copies.into_iter().filter(|op| !op.is_erased()).filter_map(Op::cast).for_each(|it| _ = rewrite(it, context));
     }
     Ok(format!("its {trips} trips are written out"))
+}
+
+/// Whether each trip of `around` reads a register's worth of integers of its own in `inner`. Those make better vectors
+/// than the trips of `around` would.
+fn fills_register<'ir>(inner: For<'ir>, around: For<'ir>, trips: i128, settings: &Settings) -> bool {
+    let (moving, least) = (Variance::new(inner), i128::from(settings.vector_bits.max(256)));
+    inner.body().ops().into_iter().filter_map(|op| op.cast::<Load>()).any(|load| {
+        let without = |counter| Difference::new(load.index(), counter).leaves().unwrap_or_default();
+        let (start, rest) = (without(inner.counter()), without(around.counter()));
+        let is_own_run = !moving.has_any(&start) && [start, rest].iter().all(|it| it.contains(&around.counter()));
+        is_own_run && load.value().ty().int_bits().is_some_and(|bits| trips * i128::from(bits) >= least)
+    })
 }
 
 /// Each trip becomes a `loop.block`, which is a level as the loop was, and which a `continue` leaves.

@@ -16,8 +16,8 @@ mod wave_emit;
 use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::For;
-use lathe_dialects::mem::{Load, Store};
-use lathe_ir::{Builder, Op};
+use lathe_dialects::mem::{Load, Row, Store};
+use lathe_ir::{Builder, Op, Value};
 
 use super::access::Nest;
 use super::block::{BLOCK_BYTES, is_block};
@@ -137,10 +137,18 @@ fn candidate<'ir>(counted: For<'ir>, settings: &Settings) -> Result<Shape<'ir>, 
 }
 
 /// Whether a loop stores to one element of a buffer and touches another.
-fn is_tangled(counted: For) -> bool {
+pub fn is_tangled<'ir>(counted: For<'ir>) -> bool {
     let accesses: Vec<_> =
         counted.op().walk().into_iter().filter_map(|op| Some((op, anchor(address(op)?[0])))).collect();
-    let meets = |&(store, own)| accesses.iter().any(|&(other, theirs)| own == theirs && !is_same_element(store, other));
+    let are_rows_of_one = |a: Value<'ir>, b: Value<'ir>| {
+        let [a, b] = [a, b].map(|it| it.op().and_then(|op| op.cast::<Row>()).map(|row| row.base()));
+        a.is_some() && a == b
+    };
+    let meets = |&(store, own)| {
+        accesses
+            .iter()
+            .any(|&(other, theirs)| (own == theirs || are_rows_of_one(own, theirs)) && !is_same_element(store, other))
+    };
     accesses.iter().filter(|it| it.0.is::<Store>()).any(meets)
 }
 
@@ -229,7 +237,7 @@ fn decide<'ir>(
     Ok(Decision { reaches, stages, test, held })
 }
 
-fn apply<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, stages: &[Stage], passes: lathe_ir::Value<'ir>) {
+fn apply<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, stages: &[Stage], passes: Value<'ir>) {
     let mut strips = Strips::new(shape.counted, passes);
     stages.iter().for_each(|&stage| emit::emit(&mut strips, shape, reaches, stage));
     strips.finish();

@@ -38,9 +38,6 @@ pub enum Neighbour {
     Diagonal,
 }
 
-/// The loads that read a neighbour.
-type Neighbours<'ir> = Vec<(Op<'ir>, Neighbour)>;
-
 /// A table, as the loop over its rows fills it.
 pub struct Wave<'ir> {
     pub shape: Shape<'ir>,

@@ -1,110 +1,28 @@
-//! Unroll-and-jam: runs several trips of an outer loop, its *rows*, through one copy of the inner loops.
-//!
-//! Rows that wait on their own results then fill each other's gaps, and what they all load is loaded once. Between two
-//! inner loops, each row's ops stay together and the rows stay in order. In a fused loop, each row may be *delayed*
-//! by some steps against the one before, so that it finds the neighbours that it depends on finished.
-//!
-//! ```text
-//!   row 0   a a a a # # # #            # is the fused loop. Rows that start earlier or end later, by their delay or
-//!   row 1       a a # # # # z z        by their bounds, do those trips alone: first all a, row by row, and last all z.
-//!   row 2           # # # # z z z z
-//! ```
+//! Which loops the rows go through together, whether they may, and the code that does it.
 
-use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Store};
-use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
+use lathe_dialects::{Arith, BinaryOp, Predicate};
 use lathe_ir::{Block, Builder, Mapping, Op, Value};
 
-use super::access::{Access, Nest};
-use super::body::{Variance, children, constant_step, constant_trips, is_innermost, is_plain_nest};
-use super::dependence::{Distance, Inner};
-use super::reduction::reduction;
-use super::strips::{Strips, bounds, trip_type};
-use super::vector::{slots, working_ops};
-use crate::PassContext;
-use crate::analysis::flow::Flow;
+use super::ranges::Ranges;
 use crate::analysis::test::Test;
-use crate::rewrite::{Matched, Refusal};
+use crate::nest::access::{Access, Nest};
+use crate::nest::body::{Variance, constant_step, is_innermost};
+use crate::nest::dependence::{Distance, Inner};
+use crate::nest::reduction::reduction;
+use crate::nest::strips::{Strips, bounds};
+use crate::rewrite::Refusal;
 use crate::simplify::edit::body_ops;
 use crate::structured::mark_tuned;
-
-/// The most steps by which a row is delayed.
-const LONGEST_DELAY: i64 = 3;
-
-pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
-    const MOST_LOOPS: usize = 3;
-    let inner = children(outer);
-    let is_open = |it: &For| is_innermost(*it) && !Hint::Tuned.is_on(it.op()) && !Hint::Fallback.is_on(it.op());
-    ((1..=MOST_LOOPS).contains(&inner.len()) && inner.iter().all(is_open) && is_plain_nest(outer)).matched()?;
-    let is_remainder = outer.op().parent().is_some_and(|it| Hint::Tuned.is_on(it));
-    let is_long = |it, least| constant_trips(it).is_none_or(|trips| trips >= least);
-    (!is_remainder && is_long(outer, 4) && inner.iter().all(|&it| is_long(it, 16))).matched()?;
-    let flow = Flow::of_nest(outer.op());
-    let mut nest = Nest::new(&flow).matched()?;
-    let gains: Vec<_> = inner.iter().filter_map(|&it| Some((it, gain(&mut nest, outer, it)?))).collect();
-    let rows =
-        gains.iter().map(|it| it.1.rows).max().matched()?.min(constant_trips(outer).unwrap_or(8).min(8) as usize);
-    let mut jam = Jam::new(outer, 1 << rows.ilog2(), false).matched()?;
-    gains.iter().all(|it| jam.fused.contains(&it.0.op())).matched()?;
-    let may_delay = matches!(inner[..], [only] if constant_step(only) == Some(1));
-    let mut legal = jam.legalize(&mut nest, 0);
-    while legal.is_err() && may_delay && jam.delay < LONGEST_DELAY {
-        jam.delay += 1;
-        legal = jam.legalize(&mut nest, 0).or(legal);
-    }
-    let test = legal?;
-    // A row that takes a result of the row before from the same step would wait for it.
-    if may_delay && gains[0].1.waits && jam.legalize(&mut nest, 1).is_err() {
-        jam.delay += 1;
-    }
-    jam.apply(nest.emit(&test));
-    Ok(match jam.delay {
-        0 => format!("{} of its trips go through its inner loops together", jam.rows),
-        delay => format!("{} of its trips go through its inner loop together, skewed by {delay}", jam.rows),
-    })
-}
-
-struct Gain {
-    rows: usize,
-    /// Whether a trip of the inner loop waits for the one before.
-    waits: bool,
-}
-
-/// Jamming pays if a row waits for itself, or if the rows update the same elements.
-fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Option<Gain> {
-    const MOST_SLOTS: f64 = 60.0;
-    let (accesses, rows, columns) = (nest.accesses(inner), Variance::new(outer), Variance::new(inner));
-    let work: f64 = working_ops(inner).into_iter().map(|op| slots(op).0).sum();
-    let has_floats = |op: Op| op.results().iter().any(|it| it.ty().float_bits().is_some());
-    let mut is_recurrence = |first: &Access<'ir>, second: &Access<'ir>| {
-        (first.writes && !second.writes && (&first.offset.poly - &second.offset.poly).as_constant().is_some())
-            && nest.never_meet(inner, first, second, Distance::Below(3), Inner::Any).is_none()
-    };
-    let recurs = accesses.iter().any(|first| accesses.iter().any(|second| is_recurrence(first, second)));
-    let mut is_shared = |it: &Access<'ir>| {
-        matches!(
-            (nest.stride(it, outer, &rows), nest.stride(it, inner, &columns)),
-            (Some(0), Some(1)) | (Some(1), Some(1))
-        )
-    };
-    let updates_same = accesses.iter().any(|it| it.writes && is_shared(it));
-    let (rows, waits) = match () {
-        _ if work > MOST_SLOTS || inner.op().walk().iter().any(|op| op.is::<If>()) => return None,
-        _ if recurs => (if inner.op().walk().into_iter().any(has_floats) { 8 } else { 4 }, true),
-        _ if has_floats(inner.op()) => (if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }, true),
-        _ => (updates_same.then_some(4)?, false),
-    };
-    Some(Gain { rows, waits })
-}
 
 /// How a loop is jammed.
 pub struct Jam<'ir> {
     outer: For<'ir>,
-    rows: usize,
-    delay: i64,
+    pub(super) rows: usize,
+    pub(super) delay: i64,
     /// The inner loops and branches that rows go through together. They take any other one by one.
-    fused: Vec<Op<'ir>>,
+    pub(super) fused: Vec<Op<'ir>>,
     /// What may differ from row to row, at equal counters.
     own: Variance<'ir>,
 }
@@ -115,7 +33,7 @@ impl<'ir> Jam<'ir> {
         Self::new(outer, rows, true)
     }
 
-    fn new(outer: For<'ir>, rows: usize, is_deep: bool) -> Option<Self> {
+    pub(super) fn new(outer: For<'ir>, rows: usize, is_deep: bool) -> Option<Self> {
         let loads = outer.op().walk().into_iter().filter(|op| op.is::<Load>()).map(|op| op.result(0));
         let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads));
         let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own };
@@ -310,42 +228,4 @@ impl<'ir> Jam<'ir> {
 /// Gives each row its share of `all`.
 fn deal<'ir>(values: &[Value<'ir>], all: &[Value<'ir>], rows: &mut [Mapping<'ir>]) {
     rows.iter_mut().zip(all.chunks(values.len().max(1))).for_each(|(row, own)| row.map_all(values, own))
-}
-
-/// For each row, the counter's values at which it enters and leaves a fused loop with a step of 1.
-struct Ranges<'ir> {
-    starts: Vec<Value<'ir>>,
-    ends: Vec<Value<'ir>>,
-    strict: Predicate,
-}
-
-impl<'ir> Ranges<'ir> {
-    /// Times are computed in 128 bits, so nothing wraps. If the rows have no time in common, each does all its trips
-    /// in its last part.
-    fn new(b: Builder<'ir>, inner: For<'ir>, rows: &[Mapping<'ir>], delay: i64) -> Self {
-        let (test, ty) = (inner.test(), inner.from().ty());
-        let sign = test.sign().expect("a `loop.for` has an ordered test");
-        let (wide, direction) =
-            (b.ir().int_type(2 * trip_type(inner).bits().unwrap_or(64)), if test.is_less() { 1 } else { -1 });
-        let time = |bound| {
-            let at = |(row, at): (&Mapping<'ir>, i64)| {
-                b.binary_with(BinaryOp::Add, b.resize(sign, row.get(bound), wide), at * delay * direction)
-            };
-            rows.iter().zip(0..).map(at).collect::<Vec<_>>().into_iter()
-        };
-        let [latest, earliest] = [test.is_less(), !test.is_less()]
-            .map(|it| if it { BinaryOp::Max(Sign::Signed) } else { BinaryOp::Min(Sign::Signed) });
-        let start = time(inner.from()).reduce(|x, y| b.binary(latest, x, y)).expect("there are rows");
-        // An inclusive loop keeps its last trip for the last part, whose start then fits the type.
-        let end = time(inner.to()).reduce(|x, y| b.binary(earliest, x, y)).expect("there are rows");
-        let is_shared = b.compare(Predicate::ordered(Sign::Signed, test.is_less(), true), start, end);
-        let counters = |time| {
-            let own = |(row, at): (&Mapping<'ir>, i64)| {
-                let counter = b.binary_with(BinaryOp::Sub, b.resize(sign, time, ty), at * delay * direction);
-                b.select(is_shared, counter, row.get(inner.from()))
-            };
-            rows.iter().zip(0..).map(own).collect()
-        };
-        Self { starts: counters(start), ends: counters(end), strict: Predicate::ordered(sign, test.is_less(), true) }
-    }
 }
