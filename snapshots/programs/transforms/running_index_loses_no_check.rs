@@ -1,4 +1,5 @@
 //! An index that runs on through an inner loop which is empty at first keeps its check.
+// depends on: the target
 
 use std::hint::black_box as bb;
 #[inline(never)]
