@@ -47,7 +47,9 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
     // If the test fails, one block has all columns.
     let (b, [from, to, _]) = (Builder::before(rows.op()), bounds(columns));
     let step = b.select(nest.emit(&test), b.int(from.ty(), width as i64), b.int(from.ty(), -1));
-    let blocks = For::create(b, from, columns.test(), to, step, &[]);
+    // Without rows, the columns may be all but endless.
+    let last = b.select(b.compare(rows.test(), rows.from(), rows.to()), to, from);
+    let blocks = For::create(b, from, columns.test(), last, step, &[]);
     Hint::Tuned.put_on(blocks.op());
     blocks.op().set_attr(MARK, b.ir().unit_attr());
     let b = Builder::at_end(blocks.body());

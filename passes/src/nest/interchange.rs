@@ -4,9 +4,10 @@
 //! that the inner one walks, and a third loop reuses an operand: the nest is then a product, which tiles want with the
 //! sum innermost.
 
-use lathe_dialects::loops::For;
+use lathe_dialects::Arith;
+use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::Store;
-use lathe_ir::Op;
+use lathe_ir::{Builder, Op};
 
 use super::access::Nest;
 use super::body::{Variance, address, constant_trips, is_innermost, is_plain_nest};
@@ -18,7 +19,7 @@ use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
 use crate::structured::guard_or_version;
 
-pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal> {
+pub fn rewrite<'ir>(outer: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
     let mut before = body_ops(outer.body());
     let inner = before.pop().and_then(|op| op.cast::<For>()).matched()?;
     let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>())
@@ -73,6 +74,14 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
         .require_independent(outer, Distance::Positive, |a, b| question(a, b).then_some(Inner::Overtaking(inner, 0)))?;
     if !test.is_empty() {
         guard_or_version(outer.op(), nest.emit(&test));
+    }
+    // With no trip outside, the inner loop's own may be all but endless, and it would now run.
+    if constant_trips(outer).is_none() {
+        let is_fixed =
+            |it: &For<'ir>| is_plain_nest(*it) && !bounds(outer).iter().any(|bound| bound.is_inside(it.op()));
+        let nests = outer.op().ancestors().filter(|it| !it.is::<If>()).map_while(|it| it.cast::<For>());
+        let whole = nests.take_while(is_fixed).last().unwrap_or(outer).op();
+        guard_or_version(whole, Builder::before(whole).compare(outer.test(), outer.from(), outer.to()));
     }
     exchange(outer, inner, &bound_ops);
     Ok(format!("it is exchanged with the loop inside it, {why}"))
