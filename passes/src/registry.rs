@@ -183,7 +183,7 @@ impl Registry {
 
     /// Whether the pass of this name is not one of Lathe's own.
     pub fn is_added(&self, name: &str) -> bool {
-        self.passes[PASSES.len()..].iter().any(|pass| pass.name == name)
+        self.passes[PASSES.len() + nest::PASSES.len()..].iter().any(|pass| pass.name == name)
     }
 
     /// Makes a context with the dialects, for a target whose pointers have `index_bits` bits.
