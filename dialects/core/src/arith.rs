@@ -63,6 +63,11 @@ pub trait Arith<'ir>: Copy {
         self.builder().value("llvm.mlir.poison", &[], ty)
     }
 
+    /// `value`, or some fixed value if it is poison.
+    fn freeze(self, value: Value<'ir>) -> Value<'ir> {
+        self.same_type("llvm.freeze", &[value])
+    }
+
     /// An op whose result has the type of its first operand, such as `arith.addf` or `math.sqrt`.
     fn same_type(self, name: &str, operands: &[Value<'ir>]) -> Value<'ir> {
         self.builder().value(name, operands, operands[0].ty())

@@ -248,7 +248,7 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
             Some(op) => self.speculate(op),
             None if matches!(int_op(value), Some(IntOp::Constant(_))) => {}
             // What the loop never looks at may be poison, and a branch on the test would then be undefined.
-            None => self.copies.map(value, b.same_type("llvm.freeze", &[value])),
+            None => self.copies.map(value, b.freeze(value)),
         }
         self.copies.get(value)
     }
@@ -282,7 +282,7 @@ impl<'p, 'a, 'ir> Emitter<'p, 'a, 'ir> {
             _ => {
                 let copy = b.copy(op, &mut self.copies);
                 arith::allow_wrap(copy);
-                let frozen: Vec<_> = copy.results().into_iter().map(|it| b.same_type("llvm.freeze", &[it])).collect();
+                let frozen: Vec<_> = copy.results().into_iter().map(|it| b.freeze(it)).collect();
                 return self.copies.map_all(&op.results(), &frozen);
             }
         };

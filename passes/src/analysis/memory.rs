@@ -57,6 +57,11 @@ pub fn is_whole<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64) -> bool {
     }
 }
 
+/// The same for the headers that a row is one of. Each is a pointer and a length.
+pub fn has_whole_count(row: mem::Row) -> bool {
+    is_whole(row.base(), row.count(), 2 * mem::element_stride(row.base().ty()))
+}
+
 /// Whether a parameter may be the start of a slice.
 fn has_length(parameter: Value) -> bool {
     parameter.block().arguments().get(parameter.position() + 1).is_some_and(|next| next.ty() == next.ir().size_type())
@@ -64,12 +69,9 @@ fn has_length(parameter: Value) -> bool {
 
 /// Whether the count of a row may hold only because the guard `op` has passed.
 pub fn may_rest_on<'ir>(row: mem::Row<'ir>, op: Op<'ir>) -> bool {
-    let stride = 2 * mem::element_stride(row.base().ty());
     let matters =
         |kind| kind == CheckKind::Slice || (anchor(row.base()) != row.base() && constant_int(row.count()).is_some());
-    op.result_count() == 0
-        && guard(op).is_some_and(|it| matters(it.kind()))
-        && !is_whole(row.base(), row.count(), stride)
+    op.result_count() == 0 && guard(op).is_some_and(|it| matters(it.kind())) && !has_whole_count(row)
 }
 
 /// The origins of a function's pointers.

@@ -3,33 +3,29 @@
 
 use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::{For, Yield};
-use lathe_dialects::mem::{Store, element_stride};
+use lathe_dialects::mem::element_stride;
 use lathe_dialects::{Arith, BinaryOp, Sign};
 use lathe_ir::Builder;
 
-use super::access::{Access, Nest};
-use super::body::{constant_step, constant_trips, element, is_plain_nest};
-use super::dependence::{Distance, Inner};
+use super::access::Nest;
+use super::body::{constant_step, constant_trips, element};
+use super::pair::Pair;
 use super::strips::bounds;
 use super::vector::shared_operand;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal};
-use crate::simplify::edit::body_ops;
 
 /// As wide as the widest tile. A thousand such rows fit the second-level cache of most processors.
 pub const BLOCK_BYTES: u64 = 256;
 const MARK: &str = "lathe.blocks";
 
 pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> {
-    let mut before = body_ops(rows.body());
-    let columns = before.pop().and_then(|op| op.cast::<For>()).matched()?;
-    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>())
-        && rows.inits().is_empty()
-        && columns.inits().is_empty();
+    let pair = Pair::new(rows).matched()?;
+    let columns = pair.inner;
     let is_even = constant_step(columns) == Some(1) && columns.test().is_less() && columns.test().is_strict();
     let is_fixed = !bounds(columns).iter().any(|it| it.is_inside(rows.op()));
-    (is_perfect && is_even && is_fixed && context.settings.vector_bits > 0 && is_plain_nest(rows)).matched()?;
+    (is_even && is_fixed && context.settings.vector_bits > 0).matched()?;
     let operand = shared_operand(rows, columns).matched()?;
     let width = BLOCK_BYTES / element_stride(element(operand).ty());
     (constant_trips(columns).is_none_or(|trips| trips > 2 * i128::from(width))
@@ -38,18 +34,13 @@ pub fn rewrite(rows: For, context: &mut PassContext) -> Result<String, Refusal> 
 
     let flow = Flow::of_nest(rows.op());
     let mut nest = Nest::new(&flow).matched()?;
-    nest.accesses(rows).iter().all(|it| it.is_in(columns) || nest.is_never_written(it, rows)).matched()?;
-    let question = |a: &Access<'_>, b: &Access<'_>| a.loops.len() > 1 && b.loops.len() > 1;
-    let test = nest.require_independent(rows, Distance::Positive, |a, b| {
-        question(a, b).then_some(Inner::Overtaking(columns, 0))
-    })?;
+    let test = pair.require_exchangeable(&mut nest)?;
 
     // If the test fails, one block has all columns.
     let (b, [from, to, _]) = (Builder::before(rows.op()), bounds(columns));
-    let step = b.select(nest.emit(&test), b.int(from.ty(), width as i64), b.int(from.ty(), -1));
-    // Without rows, the columns may be all but endless.
-    let last = b.select(b.compare(rows.test(), rows.from(), rows.to()), to, from);
-    let blocks = For::create(b, from, columns.test(), last, step, &[]);
+    let passes = b.and(nest.emit(&test), pair.outer_runs(b));
+    let step = b.select(passes, b.int(from.ty(), width as i64), b.int(from.ty(), -1));
+    let blocks = For::create(b, from, columns.test(), to, step, &[]);
     Hint::Tuned.put_on(blocks.op());
     blocks.op().set_attr(MARK, b.ir().unit_attr());
     let b = Builder::at_end(blocks.body());

@@ -22,10 +22,7 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     for op in divisions {
         // Where the division ran, its divisor was not 0. Elsewhere any other will do.
         let b = Builder::before(counted.op());
-        op.set_operand(
-            1,
-            b.binary_with(BinaryOp::Max(Sign::Unsigned), b.same_type("llvm.freeze", &[op.operand(1)]), 1),
-        );
+        op.set_operand(1, b.binary_with(BinaryOp::Max(Sign::Unsigned), b.freeze(op.operand(1)), 1));
         b.take(op);
     }
     Ok("a division that it repeated is done once, before it".to_owned())

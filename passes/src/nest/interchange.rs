@@ -4,14 +4,12 @@
 //! that the inner one walks, and a third loop reuses an operand: the nest is then a product, which tiles want with the
 //! sum innermost.
 
-use lathe_dialects::Arith;
 use lathe_dialects::loops::{For, If};
-use lathe_dialects::mem::Store;
 use lathe_ir::{Builder, Op};
 
 use super::access::Nest;
-use super::body::{Variance, address, constant_trips, is_innermost, is_plain_nest};
-use super::dependence::{Distance, Inner};
+use super::body::{Variance, address, constant_trips, is_innermost, is_plain_nest, slice};
+use super::pair::Pair;
 use super::strips::bounds;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
@@ -20,15 +18,11 @@ use crate::simplify::edit::body_ops;
 use crate::structured::guard_or_version;
 
 pub fn rewrite<'ir>(outer: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
-    let mut before = body_ops(outer.body());
-    let inner = before.pop().and_then(|op| op.cast::<For>()).matched()?;
-    let is_perfect = before.iter().all(|op| op.region_count() == 0 && !op.is::<Store>())
-        && outer.inits().is_empty()
-        && inner.inits().is_empty();
-    (is_perfect && is_innermost(inner) && is_plain_nest(outer)).matched()?;
+    let pair = Pair::new(outer).filter(|it| is_innermost(it.inner)).matched()?;
+    let inner = pair.inner;
     let is_long = |it| constant_trips(it).is_none_or(|trips| trips >= 8);
     let (rows, columns) = (Variance::new(outer), Variance::new(inner));
-    let bound_ops = super::body::slice(&bounds(inner), outer.op()).matched()?;
+    let bound_ops = slice(&bounds(inner), outer.op()).matched()?;
     let is_rectangular = !rows.has_any(&bounds(inner)) && bound_ops.iter().all(|op| op.effects().is_speculatable());
     (is_rectangular && is_long(outer) && is_long(inner)).matched()?;
 
@@ -64,24 +58,17 @@ pub fn rewrite<'ir>(outer: For<'ir>, context: &mut PassContext) -> Result<String
         }
         _ => return Err(Refusal::NoMatch),
     };
-    // What comes before the inner loop moves into it, and so must give the same each time.
-    let is_stable = nest.accesses(outer).iter().all(|it| it.is_in(inner) || nest.is_never_written(it, outer));
-    is_stable.then_some(()).ok_or(Refusal::because("it reads an element that its inner loop may write"))?;
-    let question = |first: &super::access::Access<'_>, second: &super::access::Access<'_>| {
-        first.loops.len() == 2 && second.loops.len() == 2
-    };
-    let test = nest
-        .require_independent(outer, Distance::Positive, |a, b| question(a, b).then_some(Inner::Overtaking(inner, 0)))?;
+    let test = pair.require_exchangeable(&mut nest)?;
     if !test.is_empty() {
         guard_or_version(outer.op(), nest.emit(&test));
     }
-    // With no trip outside, the inner loop's own may be all but endless, and it would now run.
+    // That test goes as far out as it can, so that the nest stays perfect.
     if constant_trips(outer).is_none() {
         let is_fixed =
             |it: &For<'ir>| is_plain_nest(*it) && !bounds(outer).iter().any(|bound| bound.is_inside(it.op()));
         let nests = outer.op().ancestors().filter(|it| !it.is::<If>()).map_while(|it| it.cast::<For>());
         let whole = nests.take_while(is_fixed).last().unwrap_or(outer).op();
-        guard_or_version(whole, Builder::before(whole).compare(outer.test(), outer.from(), outer.to()));
+        guard_or_version(whole, pair.outer_runs(Builder::before(whole)));
     }
     exchange(outer, inner, &bound_ops);
     Ok(format!("it is exchanged with the loop inside it, {why}"))

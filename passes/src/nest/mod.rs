@@ -15,6 +15,7 @@ mod elimination;
 mod interchange;
 mod jam;
 mod narrow;
+mod pair;
 mod peel;
 mod pivot;
 mod promote;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use crate::analysis::graph::LoopId;
 use crate::analysis::interval::{INFINITY, Interval};
-use crate::analysis::memory::{is_whole, may_rest_on};
+use crate::analysis::memory::{has_whole_count, may_rest_on};
 use crate::analysis::poly::{Atom, Poly};
 use lathe_dialects::check::Bounds;
 use lathe_dialects::hints::Hint;
@@ -174,10 +174,8 @@ impl<'ir> Prover<'_, 'ir> {
 
     /// Whether the count of a row holds in front of a loop that it is in.
     pub(super) fn is_counted_before(&self, row: mem::Row<'ir>, id: LoopId) -> bool {
-        let (flow, stride) = (self.flow, 2 * mem::element_stride(row.base().ty()));
-        let mut earlier = flow.loop_ops(id).take_while(|&op| op != row.op());
-        is_whole(row.base(), row.count(), stride)
-            || !(Hint::Pinned.is_on(row.op()) || earlier.any(|op| may_rest_on(row, op)))
+        let mut earlier = self.flow.loop_ops(id).take_while(|&op| op != row.op());
+        has_whole_count(row) || !(Hint::Pinned.is_on(row.op()) || earlier.any(|op| may_rest_on(row, op)))
     }
 
     /// The ops of a loop that may change a header at `base`.

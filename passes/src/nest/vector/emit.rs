@@ -120,7 +120,7 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
         let fails = self.fails(b, &condition);
         // A lane that the program never gets to may hold poison.
-        let leave = If::create(b, b.any(b.same_type("llvm.freeze", &[fails])), &[]);
+        let leave = If::create(b, b.any(b.freeze(fails)), &[]);
         let mut state = self.new.carried();
         state.splice(state.len() - 1.., [self.new.counter()]);
         Break::build(Builder::at_end(leave.then_block()), &state, 0);
@@ -196,7 +196,7 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
         } else {
             let [mut from, mut to, mut step] = bounds(inner).map(|it| strip.scalar(it, 0));
             // If no lane gets to the loop, its operands may be anything.
-            if let Some(runs) = mask.map(|mask| b.any(b.same_type("llvm.freeze", &[mask]))) {
+            if let Some(runs) = mask.map(|mask| b.any(b.freeze(mask))) {
                 let rises = i64::from(inner.test().is_less());
                 [from, to, step] = [(from, rises), (to, 1 - rises), (step, 1)]
                     .map(|(it, idle)| b.select(runs, it, b.int(it.ty(), idle)));

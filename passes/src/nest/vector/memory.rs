@@ -56,7 +56,7 @@ impl<'ir> Strip<'_, 'ir> {
                     let [base, mut index] = [load.base(), load.index()].map(|it| strip.scalar(it, trip));
                     if reach == Reach::Clamped {
                         let last = b.binary_with(BinaryOp::Sub, strip.scalar(load.extent()[0], 0), 1);
-                        index = b.binary(BinaryOp::Min(Sign::Unsigned), b.same_type("llvm.freeze", &[index]), last);
+                        index = b.binary(BinaryOp::Min(Sign::Unsigned), b.freeze(index), last);
                     }
                     let value = Load::element(b, base, index, ty);
                     value.op().into_iter().for_each(|new| copy_mark(op, new));

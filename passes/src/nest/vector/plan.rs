@@ -3,7 +3,6 @@
 //! Lanes run op by op. That puts an op of a later trip before an op of an earlier one only if it comes first in the body,
 //! or if the two share an inner loop. Such pairs must not touch the same bytes.
 
-use crate::analysis::memory::is_whole;
 use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
 use lathe_dialects::loops::For;
@@ -16,6 +15,7 @@ use super::shape::Shape;
 use crate::Settings;
 use crate::analysis::flow::{Claim, Point};
 use crate::analysis::interval::Interval;
+use crate::analysis::memory::{has_whole_count, is_whole};
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
 use crate::nest::body::{Variance, address, constant_step, is_same_element, slice};
@@ -254,7 +254,7 @@ pub fn has_whole_extent(op: Op) -> bool {
 /// The test under which a row inside `branch` can be read whichever way that goes.
 fn row_exists<'ir>(nest: &mut Nest<'_, 'ir>, row: Row<'ir>, branch: Op<'ir>) -> Option<Test> {
     let is_ready = !row.op().operands().iter().any(|it| it.is_inside(branch));
-    (is_ready && is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty()))).then_some(())?;
+    (is_ready && has_whole_count(row)).then_some(())?;
     let at = nest.prover.flow.spot(branch)?.point;
     nest.prover.prove_claim(Claim::Compare(Predicate::Ult, row.index(), row.count()), at)
 }

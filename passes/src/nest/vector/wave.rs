@@ -6,10 +6,9 @@
 
 use std::rc::Rc;
 
-use crate::analysis::memory::is_whole;
 use lathe_dialects::Sign;
 use lathe_dialects::loops::{For, If};
-use lathe_dialects::mem::{Load, Row, Store, element_stride};
+use lathe_dialects::mem::{Load, Row, Store};
 use lathe_ir::{Block, Op, Value};
 
 use super::plan::{Reach, Reaches, has_whole_extent};
@@ -17,6 +16,7 @@ use super::shape::{Shape, has_whole_bytes};
 use super::wave_emit;
 use crate::PassContext;
 use crate::analysis::flow::{Flow, Point};
+use crate::analysis::memory::has_whole_count;
 use crate::analysis::poly::Poly;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
@@ -246,7 +246,7 @@ impl<'ir> Table<'ir> {
         for row in
             self.columns.op().walk().into_iter().filter(|&op| shape.is_masked(op)).filter_map(|op| op.cast::<Row>())
         {
-            is_whole(row.base(), row.count(), 2 * element_stride(row.base().ty())).then_some(())?;
+            has_whole_count(row).then_some(())?;
             self.needs.add(&is_below(nest, row.index(), row.count(), start)?);
         }
         let mut reaches = Reaches::default();
