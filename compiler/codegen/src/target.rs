@@ -92,6 +92,10 @@ pub fn resolve_target(name: Option<&str>, cpu: Option<&str>) -> Result<Target, T
         None if triple == ARMV7 => (String::new(), "+vfp3,-d32,-neon".to_owned()),
         None => (String::new(), String::new()),
     };
+    // LLVM takes gathers and scatters for cheap. On Zen, and on Intel with current microcode, single loads are faster.
+    let has_gathers = architecture == Architecture::X86_64 && cpu != "x86-64";
+    let tuning = has_gathers.then_some("+prefer-no-gather,+prefer-no-scatter");
+    let features = Vec::from_iter(features.split_terminator(',').chain(tuning)).join(",");
     let target = Target { triple, cpu, features, pointer_bits };
     match Features::of(&target) {
         Some(features) if architecture != Architecture::X86_64 || features.has("64bit") => Ok(target),

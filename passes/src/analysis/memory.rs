@@ -1,12 +1,13 @@
 //! Which pointers may reach the same memory, judged by where they come from.
 
-use lathe_dialects::interfaces::{CheckKind, constant_int, guard};
+use lathe_dialects::interfaces::guard;
 use lathe_dialects::loops::{self, Destination};
 use lathe_dialects::{func, mem};
 use lathe_ir::{Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Flow;
+use crate::simplify::edit::exits_in;
 
 /// One place that a pointer may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,47 +38,21 @@ pub fn anchor(mut pointer: Value<'_>) -> Value<'_> {
     pointer
 }
 
-/// Whether `count` is that of the whole buffer at `base`, and so holds wherever both are defined. The count of a part of
-/// a buffer holds only behind the check of that part.
-pub fn is_whole<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64) -> bool {
-    let is_next = count.op() == base.op() && count.block() == base.block() && count.position() == base.position() + 1;
-    let fits = |bytes: u64| {
-        constant_int(count).and_then(|it| u64::try_from(it).ok()?.checked_mul(stride)).is_some_and(|it| it <= bytes)
-    };
-    let Some(op) = base.op() else {
-        // A pointer to an array or vector comes without a length.
-        let is_parameter = base.block().parent().name() == "func.func" && base.block().predecessors().is_empty();
-        return is_parameter && (is_next || (constant_int(count).is_some() && !has_length(base)));
-    };
-    match (op.cast::<mem::Alloc>(), op.cast::<mem::Stack>(), op.cast::<mem::Constant>()) {
-        (Some(alloc), ..) => alloc.count() == count && alloc.stride() == stride,
-        (_, Some(stack), _) => fits(stack.size()),
-        (.., Some(constant)) => fits(constant.bytes().len() as u64),
-        _ => is_next && (op.is::<mem::Row>() || func::callee(op).is_some()),
-    }
-}
-
-/// The same for the headers that a row is one of. Each is a pointer and a length.
-pub fn has_whole_count(row: mem::Row) -> bool {
-    is_whole(row.base(), row.count(), 2 * mem::element_stride(row.base().ty()))
-}
-
-/// Whether a parameter may be the start of a slice.
-fn has_length(parameter: Value) -> bool {
-    parameter.block().arguments().get(parameter.position() + 1).is_some_and(|next| next.ty() == next.ir().size_type())
-}
-
-/// Whether the count of a row may hold only because the guard `op` has passed.
-pub fn may_rest_on<'ir>(row: mem::Row<'ir>, op: Op<'ir>) -> bool {
-    let matters =
-        |kind| kind == CheckKind::Slice || (anchor(row.base()) != row.base() && constant_int(row.count()).is_some());
-    op.result_count() == 0 && guard(op).is_some_and(|it| matters(it.kind())) && !has_whole_count(row)
+/// What is known of the headers on the way from the analysed nest back to where a pointer came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Way<'ir> {
+    /// It has passed no `loop` op outside the nest.
+    Direct,
+    /// It has passed this one last. No header is written from its start to the end of the nest.
+    Through(Op<'ir>),
+    /// Rows may have gone to other headers since.
+    Stale,
 }
 
 /// The origins of a function's pointers.
 pub struct Memory<'a, 'ir> {
     flow: &'a Flow<'ir>,
-    origins: FxHashMap<Value<'ir>, Vec<Origin<'ir>>>,
+    origins: FxHashMap<(Value<'ir>, Way<'ir>), Vec<Origin<'ir>>>,
 }
 
 impl<'a, 'ir> Memory<'a, 'ir> {
@@ -89,7 +64,31 @@ impl<'a, 'ir> Memory<'a, 'ir> {
     /// Whether an access through `a` and one through `b`, of which one writes, may touch the same bytes.
     /// The analysed code must write no header.
     pub fn may_overlap(&mut self, a: Value<'ir>, b: Value<'ir>) -> bool {
-        self.any_pair(a, b, |a, b| if a.object == b.object { a.depth == b.depth } else { may_be_one(a, b) })
+        !self.are_apart([a, b], Way::Direct, &mut Vec::new())
+    }
+
+    /// Two buffers that change places outside the nest have the same origins, and are still never one. That follows by
+    /// induction from what each edge hands over, with the pairs on the way `assumed` to be apart.
+    fn are_apart(
+        &mut self,
+        pair: [Value<'ir>; 2],
+        way: Way<'ir>,
+        assumed: &mut Vec<([Value<'ir>; 2], Way<'ir>)>,
+    ) -> bool {
+        const MOST_PAIRS: usize = 32;
+        let [a, b] = pair.map(anchor);
+        let may_meet = |a: Origin, b: Origin| if a.object == b.object { a.depth == b.depth } else { may_be_one(a, b) };
+        if assumed.contains(&([a, b], way)) || !self.any_pair([a, b], way, may_meet) {
+            return true;
+        }
+        if let Some((a, b)) = self.current_row(a, way).zip(self.current_row(b, way)) {
+            return self.are_apart([a.base(), b.base()], way, assumed);
+        }
+        let are_neighbours = a != b && a.op() == b.op() && a.block() == b.block();
+        let merges = (are_neighbours && assumed.len() < MOST_PAIRS).then(|| self.merge(a, way).zip(self.merge(b, way)));
+        let Some(((firsts, further), (seconds, _))) = merges.flatten() else { return false };
+        assumed.push(([a, b], way));
+        firsts.into_iter().zip(seconds).all(|pair| self.are_apart(pair.into(), further, assumed))
     }
 
     /// Whether `op` itself may change a header at `base`.
@@ -99,71 +98,134 @@ impl<'a, 'ir> Memory<'a, 'ir> {
             a.object == b.object || may_be_one(a, b) || (a.kind != Kind::Constant && is_stored(b))
         };
         if let Some(write) = op.cast::<mem::SetRow>() {
-            self.any_pair(write.base(), base, reaches)
+            self.any_pair([write.base(), base], Way::Direct, reaches)
         } else if let Some(copy) = op.cast::<mem::CopyElements>() {
             self.may_overlap(copy.target(), base)
         } else {
-            may_write_any_header(op)
-                && op.operands().into_iter().any(|it| it.ty().is_pointer() && self.any_pair(it, base, reaches))
+            (may_write_any_header(op) || op.is::<mem::Free>())
+                && op
+                    .operands()
+                    .into_iter()
+                    .any(|it| it.ty().is_pointer() && self.any_pair([it, base], Way::Direct, reaches))
         }
     }
 
-    /// Whether no header is written between a `mem.row` in front of the analysed nest and the end of that nest.
-    fn is_current(&self, row: Op<'ir>) -> bool {
+    /// Whether no op for which `matters` holds runs from the start of `first` to the end of the analysed nest.
+    fn is_undisturbed(&self, first: Op<'ir>, way: Way<'ir>, matters: impl Fn(Op<'ir>) -> bool) -> bool {
         const MOST_OPS: usize = 4096;
         let root = self.flow.root;
-        root.contains(row)
-            || std::iter::once(root).chain(root.ancestors()).find(|op| op.block() == row.block()).is_some_and(|last| {
-                let between = std::iter::successors(Some(row), |&op| op.next().filter(|_| op != last));
-                between.flat_map(Op::walk).enumerate().all(|(count, op)| count < MOST_OPS && !may_write_any_header(op))
-            })
+        let is_clear = |last| {
+            let between = std::iter::successors(Some(first), |&op| op.next().filter(|_| op != last));
+            between.flat_map(Op::walk).enumerate().all(|(count, op)| count < MOST_OPS && !matters(op))
+        };
+        match way {
+            Way::Stale => false,
+            Way::Through(merge) if merge.contains(first) => true,
+            _ if root.contains(first) => true,
+            _ => std::iter::once(root)
+                .chain(root.ancestors())
+                .find(|op| op.block() == first.block())
+                .is_some_and(is_clear),
+        }
     }
 
-    fn any_pair(&mut self, a: Value<'ir>, b: Value<'ir>, test: impl Fn(Origin<'ir>, Origin<'ir>) -> bool) -> bool {
-        let (a, b) = (self.origins(a), self.origins(b));
+    /// The `mem.row` that gives `pointer`, if its header still holds it throughout the analysed nest.
+    fn current_row(&self, pointer: Value<'ir>, way: Way<'ir>) -> Option<mem::Row<'ir>> {
+        let row = pointer.op()?.cast::<mem::Row>()?;
+        let owner = owner(pointer);
+        // An object that no header holds loses a row only to an op that gets a pointer into it.
+        let is_foreign = |it: Value<'ir>| {
+            let other = self::owner(it);
+            other != owner && kind(other) != Kind::Unknown
+        };
+        let may_take = |op: Op<'ir>| {
+            may_write_any_header(op)
+                && !(op.operands().into_iter().filter(|it| it.ty().is_pointer()).all(is_foreign)
+                    && kind(owner) == Kind::Exclusive { is_stored: false })
+        };
+        self.is_undisturbed(row.op(), way, may_take).then_some(row)
+    }
+
+    /// What each edge gives an argument or result of a `loop` op outside the nest, and the way on from there.
+    fn merge(&self, value: Value<'ir>, way: Way<'ir>) -> Option<(Vec<Value<'ir>>, Way<'ir>)> {
+        let holder = value.op().unwrap_or_else(|| value.block().parent());
+        (loops::is_structured(holder) && !self.flow.root.contains(holder)).then_some(())?;
+        let counted = holder.cast::<loops::For>();
+        let (position, to) = match value.op() {
+            Some(_) => (value.position(), Destination::After(holder)),
+            None => (value.position().checked_sub(usize::from(counted.is_some()))?, Destination::NextTrip(holder)),
+        };
+        let given = exits_in(holder).into_iter().filter(|exit| exit.1 == to).map(|exit| exit.0.operand(position));
+        let first = match value.op() {
+            Some(_) => counted.map(|it| it.carried()[position]),
+            None => Some(loops::inits(holder)[position]),
+        };
+        let further = match way {
+            Way::Through(outer) if outer.contains(holder) => way,
+            _ if self.is_undisturbed(holder, way, may_write_any_header) => Way::Through(holder),
+            _ => Way::Stale,
+        };
+        Some((first.into_iter().chain(given).collect(), further))
+    }
+
+    fn any_pair(
+        &mut self,
+        pair: [Value<'ir>; 2],
+        way: Way<'ir>,
+        test: impl Fn(Origin<'ir>, Origin<'ir>) -> bool,
+    ) -> bool {
+        let [a, b] = pair.map(|it| self.origins(it, way));
         a.iter().any(|&a| b.iter().any(|&b| test(a, b)))
     }
 
-    fn origins(&mut self, pointer: Value<'ir>) -> Vec<Origin<'ir>> {
+    fn origins(&mut self, pointer: Value<'ir>, way: Way<'ir>) -> Vec<Origin<'ir>> {
         const MOST_STEPS: usize = 64;
-        let pointer = anchor(pointer);
-        if let Some(known) = self.origins.get(&pointer) {
+        let key = (anchor(pointer), way);
+        if let Some(known) = self.origins.get(&key) {
             return known.clone();
         }
-        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(pointer, 0)]);
-        while let Some((object, depth)) = pending.pop() {
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(pointer, 0, way)]);
+        while let Some((object, depth, way)) = pending.pop() {
             let object = anchor(object);
-            if !seen.insert((object, depth)) {
+            if !seen.insert((object, depth, way)) {
             } else if seen.len() > MOST_STEPS {
                 found.push(Origin { object, kind: Kind::Unknown, depth: 0 });
             } else if let Some((node, position)) = self.flow.parameter(object) {
                 let edges = self.flow.incoming(node).iter();
-                pending.extend(edges.filter_map(|edge| Some((edge.values.as_ref()?[position], depth))));
-            } else if let Some(row) =
-                object.op().and_then(|op| op.cast::<mem::Row>()).filter(|it| self.is_current(it.op()))
-            {
-                pending.push((row.base(), depth + 1));
+                pending.extend(edges.filter_map(|edge| Some((edge.values.as_ref()?[position], depth, way))));
+            } else if let Some((sources, further)) = self.merge(object, way) {
+                pending.extend(sources.into_iter().map(|source| (source, depth, further)));
+            } else if let Some(row) = self.current_row(object, way) {
+                pending.push((row.base(), depth + 1, way));
             } else if let Some(select) = object.op().filter(|op| op.name() == "arith.select") {
-                pending.extend([(select.operand(1), depth), (select.operand(2), depth)]);
+                pending.extend([1, 2].map(|at| (select.operand(at), depth, way)));
             } else {
                 found.push(Origin { object, kind: kind(object), depth });
             }
         }
-        self.origins.insert(pointer, found.clone());
+        self.origins.insert(key, found.clone());
         found
     }
 }
 
+/// `pointer` without the offsets and rows that it is made by.
+fn owner(pointer: Value<'_>) -> Value<'_> {
+    let pointer = anchor(pointer);
+    pointer.op().and_then(|op| op.cast::<mem::Row>()).map_or(pointer, |row| owner(row.base()))
+}
+
 /// Whether `op` itself may change some header.
-pub fn may_write_any_header(op: Op) -> bool {
-    op.is::<mem::SetRow>()
-        || op.is::<mem::CopyElements>()
-        || (op.own_effects().writes()
-            && !op.is::<mem::Store>()
-            && !op.is_terminator()
-            && !loops::is_structured(op)
-            && guard(op).is_none()
-            && op.operands().iter().any(|operand| operand.ty().is_pointer()))
+fn may_write_any_header(op: Op) -> bool {
+    if let Some(copy) = op.cast::<mem::CopyElements>() {
+        return copy.stride() >= 2 * mem::element_stride(copy.target().ty());
+    }
+    let moves_no_row = op.is::<mem::Store>() || op.is::<mem::Free>() || op.name() == "llvm.intr.masked.store";
+    op.own_effects().writes()
+        && !moves_no_row
+        && !op.is_terminator()
+        && !loops::is_structured(op)
+        && guard(op).is_none()
+        && op.operands().iter().any(|operand| operand.ty().is_pointer())
 }
 
 /// Whether pointers from two different objects may be the same.
@@ -172,7 +234,6 @@ fn may_be_one(a: Origin, b: Origin) -> bool {
     match (a.kind, b.kind) {
         (Kind::Constant, _) | (_, Kind::Constant) => false,
         (Kind::Unknown, _) | (_, Kind::Unknown) | (Kind::Parameter, Kind::Parameter) => true,
-
         _ if a.depth == b.depth => false,
         _ if a.depth > 0 && b.depth > 0 => [a, b].iter().any(|it| it.kind == Kind::Exclusive { is_stored: true }),
         _ => may_be_row(a) || may_be_row(b),

@@ -5,6 +5,7 @@
 //! [`emit`] turns such a test into ops.
 
 pub mod emit;
+pub mod extent;
 pub mod flow;
 pub mod graph;
 pub mod interval;

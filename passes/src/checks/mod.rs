@@ -13,7 +13,6 @@ mod reasons;
 
 use std::cell::RefCell;
 
-use crate::analysis::memory::may_rest_on;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::{CheckKind, guard};
 use lathe_dialects::loops::{For, While};
@@ -22,6 +21,7 @@ use lathe_dialects::{arith, loops};
 use lathe_ir::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::extent::may_rest_on;
 use crate::analysis::flow::{Flow, LoopForm};
 use crate::analysis::prover::{Prover, Scope};
 use crate::rewrite::{Matched, Refusal, Rewrite, Rewriter, apply_rewrites};

@@ -7,9 +7,9 @@ use lathe_ir::{Op, Value};
 use rustc_hash::FxHashMap;
 
 use super::Prover;
+use crate::analysis::extent::{has_whole_count, may_rest_on};
 use crate::analysis::graph::LoopId;
 use crate::analysis::interval::{INFINITY, Interval};
-use crate::analysis::memory::{has_whole_count, may_rest_on};
 use crate::analysis::poly::{Atom, Poly};
 use lathe_dialects::check::Bounds;
 use lathe_dialects::hints::Hint;

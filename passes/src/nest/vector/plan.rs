@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
 use crate::Settings;
+use crate::analysis::extent::{has_whole_count, is_whole};
 use crate::analysis::flow::{Claim, Point};
 use crate::analysis::interval::Interval;
-use crate::analysis::memory::{has_whole_count, is_whole};
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
 use crate::nest::body::{Variance, address, constant_step, is_same_element, slice};

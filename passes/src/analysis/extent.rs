@@ -1,0 +1,44 @@
+//! Where the count that comes with a pointer holds.
+
+use lathe_dialects::interfaces::{CheckKind, constant_int, guard};
+use lathe_dialects::{func, mem};
+use lathe_ir::{Op, Value};
+
+use super::memory::anchor;
+
+/// Whether `count` is that of the whole buffer at `base`, and so holds wherever both are defined. The count of a part of
+/// a buffer holds only behind the check of that part.
+pub fn is_whole<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64) -> bool {
+    let is_next = count.op() == base.op() && count.block() == base.block() && count.position() == base.position() + 1;
+    let fits = |bytes: u64| {
+        constant_int(count).and_then(|it| u64::try_from(it).ok()?.checked_mul(stride)).is_some_and(|it| it <= bytes)
+    };
+    let Some(op) = base.op() else {
+        // A pointer to an array or vector comes without a length.
+        let is_parameter = base.block().parent().name() == "func.func" && base.block().predecessors().is_empty();
+        return is_parameter && (is_next || (constant_int(count).is_some() && !has_length(base)));
+    };
+    match (op.cast::<mem::Alloc>(), op.cast::<mem::Stack>(), op.cast::<mem::Constant>()) {
+        (Some(alloc), ..) => alloc.count() == count && alloc.stride() == stride,
+        (_, Some(stack), _) => fits(stack.size()),
+        (.., Some(constant)) => fits(constant.bytes().len() as u64),
+        _ => is_next && (op.is::<mem::Row>() || func::callee(op).is_some()),
+    }
+}
+
+/// The same for the headers that a row is one of. Each is a pointer and a length.
+pub fn has_whole_count(row: mem::Row) -> bool {
+    is_whole(row.base(), row.count(), 2 * mem::element_stride(row.base().ty()))
+}
+
+/// Whether a parameter may be the start of a slice.
+fn has_length(parameter: Value) -> bool {
+    parameter.block().arguments().get(parameter.position() + 1).is_some_and(|next| next.ty() == next.ir().size_type())
+}
+
+/// Whether the count of a row may hold only because the guard `op` has passed.
+pub fn may_rest_on<'ir>(row: mem::Row<'ir>, op: Op<'ir>) -> bool {
+    let matters =
+        |kind| kind == CheckKind::Slice || (anchor(row.base()) != row.base() && constant_int(row.count()).is_some());
+    op.result_count() == 0 && guard(op).is_some_and(|it| matters(it.kind())) && !has_whole_count(row)
+}
