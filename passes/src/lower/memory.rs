@@ -55,7 +55,7 @@ impl<'ir> Memory<'ir> {
             element.copy(op);
             vec![]
         } else if let Some(op) = op.cast::<Alloc>() {
-            let operands = [op.count(), b.size(op.stride() as i64), b.bool(op.zeroed()), symbols.site(b, op.site())];
+            let operands = [widened(b, op.count()), b.size(op.stride() as i64), b.bool(op.zeroed()), symbols.site(b, op.site())];
             let [call, function] = symbols.call(b, "lathe.rt.alloc", &operands, &[ir.pointer_type()]);
             function.set_attr("res_attrs", ir.array_attr(&[ir.dictionary_attr(&[("llvm.noalias", ir.unit_attr())])]));
             call.results()
@@ -109,7 +109,7 @@ impl<'ir> Access<'ir> {
     }
 
     fn copy(self, op: CopyElements<'ir>) {
-        let (ir, bytes) = (self.b.ir(), self.b.binary_with(BinaryOp::Mul, op.count(), op.stride() as i64));
+        let (ir, bytes) = (self.b.ir(), self.b.binary_with(BinaryOp::Mul, widened(self.b, op.count()), op.stride() as i64));
         bytes.op().into_iter().for_each(|product| promise_no_wrap(product, Sign::Unsigned));
         let copy = NewOp { operands: &[op.target(), op.source(), bytes], ..NewOp::named("llvm.intr.memmove") };
         self.create(copy, ("isVolatile", ir.int_attr(ir.bool_type(), 0)));
@@ -117,7 +117,12 @@ impl<'ir> Access<'ir> {
 }
 
 fn indexed<'ir>(b: Builder<'ir>, base: Value<'ir>, index: Value<'ir>, element: Type<'ir>) -> Value<'ir> {
-    if constant_int(index) == Some(0) { base } else { element_address(b, base, index, element) }
+    if constant_int(index) == Some(0) { base } else { element_address(b, base, widened(b, index), element) }
+}
+
+/// An index or count at the width of a pointer. LLVM would extend it with its sign.
+fn widened<'ir>(b: Builder<'ir>, size: Value<'ir>) -> Value<'ir> {
+    b.resize(Sign::Unsigned, size, b.ir().size_type())
 }
 
 /// The addresses of the pointer and the length in one header.

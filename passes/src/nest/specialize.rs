@@ -38,7 +38,7 @@ pub fn rewrite(outer: For, context: &mut PassContext) -> Result<String, Refusal>
 
     for constant in COUNTS {
         let b = Builder::before(op);
-        let choice = If::create(b, b.compare_with(Predicate::Eq, count, constant), &op.result_types());
+        let choice = If::create(b, b.compare_with(Predicate::Eq, b.freeze(count), constant), &op.result_types());
         replace_all(&op.results(), &choice.op().results());
         let (special, mut mapping) = (Builder::at_end(choice.then_block()), Mapping::default());
         mapping.map(count, special.int(count.ty(), constant));

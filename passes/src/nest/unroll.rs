@@ -28,7 +28,7 @@ pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<Stri
             .leaves()
             .is_some_and(|it| it.iter().all(|&it| it == counted.counter()))
     };
-    let is_small = |value| constant_int(value).is_none_or(|it| it.abs() <= MOST_TRIPS as i64);
+    let is_small = |value| constant_int(value).is_none_or(|it| it.unsigned_abs() <= MOST_TRIPS as u64);
     let is_triangle = |it: &For<'ir>| {
         is_innermost(*it)
             && constant_trips(*it).is_none()

@@ -80,8 +80,11 @@ fn absorb_rest<'ir>(op: If<'ir>, to: Destination<'ir>) -> bool {
 /// Whether [`turn_into_else`] removes an exit from `block`, once that ends by going to `to`.
 fn has_direct_exit<'ir>(block: Block<'ir>, to: Destination<'ir>) -> bool {
     candidates(block, to).into_iter().any(|op| {
-        let is_last = op.next() == block.last();
-        let mut sides = [op.then_block(), op.else_block()].into_iter();
-        sides.any(|side| goes_to(side.terminator(), to) || is_last && has_direct_exit(side, to))
+        let sides = [op.then_block(), op.else_block()];
+        match sides.iter().filter(|side| side.terminator().is::<Yield>()).count() {
+            1 => op.result_count() == 0 && sides.iter().any(|side| goes_to(side.terminator(), to)),
+            2 => op.next() == block.last() && sides.iter().any(|&side| has_direct_exit(side, to)),
+            _ => false,
+        }
     })
 }

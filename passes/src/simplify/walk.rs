@@ -15,6 +15,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::edit::dissolve;
 use super::fold::{fold, is_constant, is_speculatable};
+use crate::structured::has_fallback;
 use super::memory::{Clock, Kind, read_constant};
 use super::structure::{reshape_inside_out, reshape_outside_in};
 use crate::analysis::graph::Node;
@@ -178,7 +179,7 @@ impl<'ir> Walk<'ir> {
         }
         for (at, region) in op.regions().into_iter().enumerate() {
             self.open(region.entry(), in_loop);
-            choice.into_iter().for_each(|choice| self.assume(choice.condition(), at == 0));
+            choice.into_iter().for_each(|choice| self.assume_side(choice, at == 0));
             self.visit_ops(region.entry());
             self.scopes.pop();
         }
@@ -188,10 +189,16 @@ impl<'ir> Walk<'ir> {
         if let Some(choice) = choice {
             let [then, otherwise] = [choice.then_block(), choice.else_block()].map(|it| it.terminator().is::<Yield>());
             if then != otherwise {
-                self.assume(choice.condition(), then);
+                self.assume_side(choice, then);
             }
         }
         false
+    }
+
+    fn assume_side(&mut self, choice: If<'ir>, truth: bool) {
+        if truth || !has_fallback(choice) {
+            self.assume(choice.condition(), truth);
+        }
     }
 
     /// Returns whether `op` was changed, or gave way to new ops.

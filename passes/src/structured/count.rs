@@ -58,7 +58,10 @@ impl<'ir> Counting<'ir> {
             body.ops().into_iter().find(|op| op.region_count() > 0 || !op.effects().is_pure())?.cast::<If>()?;
         let is_empty = |block: Block| block.first() == block.last() && block.terminator().is::<loops::Yield>();
         let stays_if = is_empty(branch.then_block());
-        if !(stays_if || is_empty(branch.else_block())) || branch.op().result_count() > 0 {
+        let leaving = if stays_if { branch.else_block() } else { branch.then_block() };
+        let may_stay = leaving.terminator().is::<loops::Yield>()
+            || exits_in(branch.op()).iter().any(|exit| exit.1 == Destination::NextTrip(op));
+        if !(stays_if || is_empty(branch.else_block())) || branch.op().result_count() > 0 || may_stay {
             return None;
         }
         let (tested, at) = (claims(&Condition::Is(branch.condition(), stays_if)), prover.flow.spot(branch.op())?.point);
@@ -106,7 +109,9 @@ impl<'ir> Counting<'ir> {
             IntOp::Binary(BinaryOp::Sub, a, _) if a == counter => (1, false),
             _ => return None,
         };
-        let op = next.op().filter(|op| prover.flow.precedes(op.operand(at), id))?;
+        // The rewrite of an inner loop, which comes first, may replace its ops.
+        let is_own = |op: &Op<'ir>| op.ancestors().find(|&it| loops::is_loop(it)) == Some(counter.block().parent());
+        let op = next.op().filter(|op| is_own(op) && prover.flow.precedes(op.operand(at), id))?;
         Some(Step::Value((op, at), is_added != test.is_less()))
     }
 
@@ -134,18 +139,11 @@ impl<'ir> Counting<'ir> {
 
         // The side that leaves is copied in place, so that its exits can be told where they go.
         let mut last = copy_head(b, &counted.op().results());
-        let leaving = if self.stays_if { self.branch.else_block() } else { self.branch.then_block() };
         let copy = Builder::before(branch).copy(branch, &mut last);
         let copied = copy.region(usize::from(self.stays_if)).entry();
         let mut exits = exits_in(copy);
         exits.retain(|exit| exit.0.block() == copied || copied.ops().iter().any(|op| op.contains(exit.0)));
         copied.ops().into_iter().for_each(|it| it.move_to_end(block.body()));
-        if leaving.terminator().is::<loops::Yield>() {
-            // That side has left before it gets to its end.
-            exits.retain(|exit| exit.1 != Destination::After(copy));
-            block.body().terminator().erase();
-            loops::Unreachable::build(Builder::at_end(block.body()));
-        }
         copy.erase();
 
         if self.is_whole_test {

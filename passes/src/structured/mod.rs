@@ -31,16 +31,21 @@ pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
     fallback
 }
 
+/// Whether `choice` may be one that [`version`] made. Its test may still grow, so the other side may not rely on it.
+pub fn has_fallback(choice: If) -> bool {
+    Hint::Likely.is_on(choice.op())
+}
+
 /// Makes `op` run only if `passes`. A fast copy that `op` is the start of shares its test and its fallback with it.
 pub fn guard_or_version<'ir>(op: Op<'ir>, passes: Value<'ir>) {
     let earlier: Vec<_> = std::iter::successors(op.previous(), |op| op.previous()).collect();
-    let has_fallback = |choice: &If<'ir>| choice.else_block().ops().into_iter().any(|op| Hint::Fallback.is_on(op));
+    let has_loop = |choice: &If<'ir>| choice.else_block().ops().into_iter().any(|op| Hint::Fallback.is_on(op));
     let choice = op
         .parent()
         .and_then(|it| it.cast::<If>())
-        .filter(|it| it.then_block() == op.block() && Hint::Likely.is_on(it.op()));
+        .filter(|it| it.then_block() == op.block() && has_fallback(*it));
     match choice
-        .filter(|it| has_fallback(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op)))
+        .filter(|it| has_loop(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op)))
     {
         Some(choice) => {
             earlier.into_iter().rev().for_each(|it| it.move_before(choice.op()));

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::LoopForm;
 use crate::analysis::graph::Node;
+use crate::structured::has_fallback;
 
 #[derive(Default)]
 pub(super) struct Segment<'ir> {
@@ -102,7 +103,8 @@ impl<'ir> Cutter<'ir> {
         if let Some(branch) = op.cast::<If>() {
             let otherwise = self.node(Vec::new());
             self.edge(before, start, Taken::If(branch.condition(), true), Vec::new());
-            self.edge(before, otherwise, Taken::If(branch.condition(), false), Vec::new());
+            let taken = if has_fallback(branch) { Taken::Unknown } else { Taken::If(branch.condition(), false) };
+            self.edge(before, otherwise, taken, Vec::new());
             self.cut(first, start);
             self.cut(branch.else_block(), otherwise);
             return after;
