@@ -72,7 +72,9 @@ fn can_be_inlined(function: Op) -> bool {
     // These slots last until the function returns, so in a caller's loop they would pile up.
     let grows_the_frame = |op: &Op| matches!(op.name(), "llvm.alloca" | "memref.alloca");
     // The call makes a copy of what such a parameter points to.
-    let is_copied = |at| ["llvm.byval", "llvm.inalloca", "llvm.preallocated"].iter().any(|it| func::parameter_has(function, at, it));
+    let is_copied = |at| {
+        ["llvm.byval", "llvm.inalloca", "llvm.preallocated"].iter().any(|it| func::parameter_has(function, at, it))
+    };
     function.attr("lathe.inline").and_then(|wish| wish.as_str()) != Some("never")
         && function.attr("no_inline").is_none()
         && function.region(0).entry().next().is_none()

@@ -55,7 +55,8 @@ impl<'ir> Memory<'ir> {
             element.copy(op);
             vec![]
         } else if let Some(op) = op.cast::<Alloc>() {
-            let operands = [widened(b, op.count()), b.size(op.stride() as i64), b.bool(op.zeroed()), symbols.site(b, op.site())];
+            let operands =
+                [widened(b, op.count()), b.size(op.stride() as i64), b.bool(op.zeroed()), symbols.site(b, op.site())];
             let [call, function] = symbols.call(b, "lathe.rt.alloc", &operands, &[ir.pointer_type()]);
             function.set_attr("res_attrs", ir.array_attr(&[ir.dictionary_attr(&[("llvm.noalias", ir.unit_attr())])]));
             call.results()
@@ -109,7 +110,8 @@ impl<'ir> Access<'ir> {
     }
 
     fn copy(self, op: CopyElements<'ir>) {
-        let (ir, bytes) = (self.b.ir(), self.b.binary_with(BinaryOp::Mul, widened(self.b, op.count()), op.stride() as i64));
+        let (ir, bytes) =
+            (self.b.ir(), self.b.binary_with(BinaryOp::Mul, widened(self.b, op.count()), op.stride() as i64));
         bytes.op().into_iter().for_each(|product| promise_no_wrap(product, Sign::Unsigned));
         let copy = NewOp { operands: &[op.target(), op.source(), bytes], ..NewOp::named("llvm.intr.memmove") };
         self.create(copy, ("isVolatile", ir.int_attr(ir.bool_type(), 0)));

@@ -15,11 +15,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::edit::dissolve;
 use super::fold::{fold, is_constant, is_speculatable};
-use crate::structured::has_fallback;
 use super::memory::{Clock, Kind, read_constant};
 use super::structure::{reshape_inside_out, reshape_outside_in};
 use crate::analysis::graph::Node;
 use crate::cfg::{Cfg, forward_arguments};
+use crate::structured::has_fallback;
 
 /// What the walk leaves to later steps.
 #[derive(Default)]

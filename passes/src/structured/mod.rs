@@ -40,10 +40,8 @@ pub fn has_fallback(choice: If) -> bool {
 pub fn guard_or_version<'ir>(op: Op<'ir>, passes: Value<'ir>) {
     let earlier: Vec<_> = std::iter::successors(op.previous(), |op| op.previous()).collect();
     let has_loop = |choice: &If<'ir>| choice.else_block().ops().into_iter().any(|op| Hint::Fallback.is_on(op));
-    let choice = op
-        .parent()
-        .and_then(|it| it.cast::<If>())
-        .filter(|it| it.then_block() == op.block() && has_fallback(*it));
+    let choice =
+        op.parent().and_then(|it| it.cast::<If>()).filter(|it| it.then_block() == op.block() && has_fallback(*it));
     match choice
         .filter(|it| has_loop(it) && earlier.iter().all(|&op| is_speculatable(op) && !arith::promises_no_wrap(op)))
     {

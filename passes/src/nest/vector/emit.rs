@@ -9,6 +9,7 @@ use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Block, Builder, Op, Value};
 
 use super::plan::{Reach, Reaches};
+use super::records::Field;
 use super::shape::{Shape, stays_if};
 use super::values::Strip;
 use crate::nest::body::Induction;
@@ -67,6 +68,8 @@ pub struct Emitter<'s, 'ir> {
     pub strip: Strip<'s, 'ir>,
     /// What the stores that do not reach memory have stored.
     pub stored: Option<Value<'ir>>,
+    /// The stores that wait for the rest of their records.
+    fields: Vec<(Field, Op<'ir>)>,
     reaches: &'s Reaches<'ir>,
     /// The loop over the strips.
     new: For<'ir>,
@@ -74,7 +77,7 @@ pub struct Emitter<'s, 'ir> {
 
 impl<'s, 'ir> Emitter<'s, 'ir> {
     pub fn new(strip: Strip<'s, 'ir>, reaches: &'s Reaches<'ir>, new: For<'ir>) -> Self {
-        Self { strip, stored: None, reaches, new }
+        Self { strip, stored: None, fields: Vec::new(), reaches, new }
     }
 
     /// Emits the ops that cannot wait to be asked for. Only the lanes of `mask` may have an effect.
@@ -88,6 +91,12 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             } else if op.is::<Store>() && self.reaches[&op] == Reach::Given {
                 let value = self.strip.vector(op.operand(0));
                 self.stored = Some(mask.zip(self.stored).map_or(value, |(mask, others)| b.select(mask, value, others)));
+            } else if let Some(&Reach::Field(field)) = self.reaches.get(&op) {
+                self.fields.push((field, op));
+                if field.is_last {
+                    let record: Vec<_> = self.fields.extract_if(.., |it| it.0.record == field.record).collect();
+                    self.strip.store_records(b, &record);
+                }
             } else if let Some(store) = op.cast::<Store>() {
                 self.strip.store(b, store, self.reaches[&op], mask);
             } else if let Some(branch) = op.cast::<If>() {

@@ -6,8 +6,9 @@ use lathe_dialects::{Arith, BinaryOp, Sign};
 use lathe_ir::{Builder, NewOp, Op, Type, Value};
 
 use super::plan::Reach;
+use super::records::Field;
 use super::values::Strip;
-use crate::nest::body::address;
+use crate::nest::body::{address, element};
 use crate::nest::promote::copy_mark;
 
 impl<'ir> Strip<'_, 'ir> {
@@ -36,6 +37,11 @@ impl<'ir> Strip<'_, 'ir> {
         let wide = ty.vector(self.width);
         let value = match reach {
             Reach::Given => return,
+            Reach::Field(Field { stride, at, .. }) => {
+                let start = pointer(b, self.span(b, op, 1).0, -(at as i64), ty);
+                let records = Load::element(b, start, b.size(0), ty.vector(self.width * stride));
+                b.shuffle(records, records, &Vec::from_iter((0..self.width).map(|lane| self.lane(lane) * stride + at)))
+            }
             Reach::Shared => self.copy(op, 0).result(0),
             Reach::Strided(stride) => {
                 let (lowest, is_turned) = self.span(b, op, stride);
@@ -48,7 +54,7 @@ impl<'ir> Strip<'_, 'ir> {
                 let mask = self.turned(b, mask.expect("a masked access is under a mask"), is_turned);
                 let zeros =
                     b.splat(if ty.float_bits().is_some() { b.float(ty, 0.0) } else { b.int(ty, 0) }, self.width);
-                let loaded = masked(b, "llvm.intr.masked.load", &[pointer(b, lowest, ty), mask, zeros], &[wide], ty);
+                let loaded = masked(b, "llvm.intr.masked.load", &[pointer(b, lowest, 0, ty), mask, zeros], &[wide], ty);
                 self.turned(b, loaded.result(0), is_turned)
             }
             Reach::Scattered | Reach::Clamped => {
@@ -106,7 +112,7 @@ impl<'ir> Strip<'_, 'ir> {
                 masked(
                     b,
                     "llvm.intr.masked.store",
-                    &[value, pointer(b, [base, index], value.ty()), mask],
+                    &[value, pointer(b, [base, index], 0, value.ty()), mask],
                     &[],
                     value.ty(),
                 );
@@ -117,11 +123,40 @@ impl<'ir> Strip<'_, 'ir> {
             None => copy_mark(store.op(), Store::build(b, value, base, index).op()),
         }
     }
+
+    /// One shuffle of the fields laid end to end and one store is the form that LLVM knows as an interleaved store.
+    pub fn store_records(&mut self, b: Builder<'ir>, fields: &[(Field, Op<'ir>)]) {
+        let (width, stride) = (self.width, fields[0].0.stride);
+        let store_of = |at| fields.iter().find(|it| it.0.at == at).map(|it| it.1);
+        let lowest = store_of(0).expect("fields count from the lowest");
+        let ([base, index], is_turned) = self.span(b, lowest, 1);
+        let ty = element(lowest).ty();
+        let mut field = |at| store_of(at).map_or_else(|| b.poison(ty.vector(width)), |op| self.vector(element(op)));
+        let [low, high] = match stride {
+            2 => [field(0), field(1)],
+            _ => [0, 2].map(|at| b.shuffle(field(at), field(at + 1), &Vec::from_iter(0..2 * width))),
+        };
+        let lane = |trip| if is_turned { width - 1 - trip } else { trip };
+        // The gap goes in front. Behind, it would hold up the next strip's load of that element.
+        let gap = stride - 1 - fields.iter().map(|it| it.0.at).max().unwrap_or(0);
+        let field_at = |at: usize| (at + stride - gap) % stride;
+        let picks: Vec<_> = (0..width * stride).map(|at| field_at(at) * width + lane(at / stride)).collect();
+        let records = b.shuffle(low, high, &picks);
+        if fields.len() == stride {
+            Store::build(b, records, base, index);
+        } else {
+            let is_stored: Vec<_> = (0..width * stride).map(|at| store_of(field_at(at)).is_some().into()).collect();
+            let mask = b.constant(b.ir().int_vector_attr(b.ir().bool_type(), &is_stored));
+            let start = pointer(b, [base, index], -(gap as i64), ty);
+            masked(b, "llvm.intr.masked.store", &[records, start, mask], &[], ty);
+        }
+    }
 }
 
 /// The first lanes may be switched off and outside the allocation, so the address does not promise to be inside it.
-fn pointer<'ir>(b: Builder<'ir>, [base, index]: [Value<'ir>; 2], ty: Type<'ir>) -> Value<'ir> {
+fn pointer<'ir>(b: Builder<'ir>, [base, index]: [Value<'ir>; 2], shift: i64, ty: Type<'ir>) -> Value<'ir> {
     let ir = b.ir();
+    let index = b.binary_with(BinaryOp::Add, index, shift);
     let attrs = &[("elem_type", ir.type_attr(ty.element())), ("rawConstantIndices", ir.i32_array_attr(&[i32::MIN]))];
     b.create(NewOp { operands: &[base, index], results: &[base.ty()], attrs, ..NewOp::named("llvm.getelementptr") })
         .result(0)

@@ -2,12 +2,13 @@
 //!
 //! Each lane does the operations of its own trip in their own order, so a float sum in an inner loop keeps its bits.
 //! The loop may have exits and checks, and dependences whose distance is only known at run time. Innermost loops that
-//! sum integers or work on interleaved elements are left to LLVM.
+//! sum integers or work on narrow interleaved elements are left to LLVM.
 
 mod cost;
 mod emit;
 mod memory;
 mod plan;
+mod records;
 mod shape;
 mod values;
 pub mod wave;
@@ -160,17 +161,19 @@ fn decide<'ir>(
 ) -> Result<Decision<'ir>, Refusal> {
     let counted = shape.counted;
     let mut reaches = plan::reaches(nest, shape);
+    if rows == 1 {
+        records::group(nest, shape, &mut reaches, settings);
+    }
     let is_hot = |op: Op<'ir>| is_innermost(counted) || shape.top(op).walk().iter().any(|it| it.is::<For>());
     let scatters = reaches.iter().any(|(&op, &it)| it == Reach::Scattered && is_hot(op));
-    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_)) && is_hot(op));
-    // LLVM reads and writes interleaved elements together.
-    let is_dense = reaches.values().all(|it| matches!(it, Reach::Shared | Reach::Strided(1 | -1)));
-    let is_interleaved = || {
-        nest.accesses(counted)
-            .iter()
-            .any(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
-    };
-    (is_dense || !is_innermost(counted) || !shape.exits.is_empty() || !{ is_interleaved }()).matched()?;
+    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_) | Reach::Field(_)) && is_hot(op));
+    // LLVM does better with interleaved bytes and halfwords.
+    let accesses = nest.accesses(counted).into_iter();
+    let narrowest = accesses
+        .filter(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
+        .map(|it| it.size)
+        .min();
+    (!is_innermost(counted) || !shape.exits.is_empty() || narrowest.is_none_or(|size| size >= 4)).matched()?;
     // Rows that only gather are better jammed, unless their lengths differ.
     let only_gathers = scatters && !is_contiguous && shape.uneven.is_none();
     if only_gathers || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)

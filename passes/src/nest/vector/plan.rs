@@ -11,6 +11,7 @@ use lathe_dialects::{BinaryOp, Predicate, Sign};
 use lathe_ir::Op;
 use rustc_hash::FxHashMap;
 
+use super::records::Field;
 use super::shape::Shape;
 use crate::Settings;
 use crate::analysis::extent::{has_whole_count, is_whole};
@@ -23,8 +24,8 @@ use crate::nest::dependence::{Distance, Inner};
 use crate::nest::strips::bounds;
 use crate::rewrite::Refusal;
 
-/// The widest stride that is read with whole vectors.
-const WIDEST_STRIDE: i128 = 4;
+/// The widest stride that is read or written with whole vectors.
+pub const WIDEST_STRIDE: i128 = 4;
 
 /// How the lanes of one access reach memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ pub enum Reach {
     Strided(i64),
     /// The same for a stride of 1 or -1, where only the lanes of the mask may touch memory.
     Masked(i64),
+    /// It goes together with the other accesses to its record.
+    Field(Field),
     /// Each has its own address.
     Scattered,
     /// The same for a load that might not have run. Its indices are kept within its extent.
@@ -110,7 +113,7 @@ pub fn legalize<'ir>(
     }
     for access in nest.accesses(shape.counted) {
         let Some(reach) = reaches.get_mut(&access.op) else { continue };
-        if let Reach::Strided(_) = reach {
+        if let Reach::Strided(_) | Reach::Field(_) = reach {
             test.add(&access.offset.needs);
         }
         let needs = match shape.masked_by(access.op) {
@@ -205,6 +208,7 @@ fn under_mask<'ir>(
         Reach::Strided(stride)
             if stride.abs() == 1
                 && has_masks
+                && has_full_index(access.op)
                 && !shape.runs_ahead(access.op)
                 && !shape.varying.has(address(access.op)?[0]) =>
         {
@@ -241,6 +245,11 @@ fn is_guarded<'ir>(shape: &Shape<'ir>, op: Op<'ir>) -> bool {
         check.index() == load.index() && load.extent() == [check.len()] && !shape.varying.has(load.base())
     };
     shape.exits.iter().any(|exit| exit.is_before(shape.top(op)) && exit.cast().zip(op.cast()).is_some_and(guards))
+}
+
+/// Whether an access has an index as wide as a pointer, which may stand for an element in front of its base.
+pub fn has_full_index(op: Op) -> bool {
+    address(op).is_some_and(|it| it[1].ty() == op.ir().size_type())
 }
 
 /// Whether the extent of a load holds even in a strip in which no lane gets to the load.

@@ -196,6 +196,38 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
         "let mut total = 0 as E;\nfor i in 0..n {\nlet mut sum = 0 as E;\nfor j in «0..m¦0..m¦0..i» {\nsum += «B[i;j;m] * b[j]¦B[i;j;m] * c[j]¦A[i;j;m]»;\n«¦¦total += b[j];»\n}\n\
          for j in «0..m¦0..m¦1..m¦0..s» {\n«c[j] += B[i;j;m] * sum;¦A[i;j;m] -= sum;¦A[i + 1;j;m] += sum;¦total += B[i;j;m] - sum;»\n}\n«¦total += sum;»\n}\nacc = bits_E(total);",
     ),
+    (
+        1,
+        ANY,
+        "for i in («1¦2»..n)«.step_by(2)¦.step_by(2)¦.step_by(3)¦.step_by(4)¦.rev().step_by(2)» {\n\
+         a[i] «-=¦=» «a[i - 1] + a[i + 1]¦a[i - 2] + b[i]¦a[i + 2] * b[i + 1]¦b[i] - b[i + 1]»;\n«¦¦a[i + 1] = a[i] + c[i];¦a[i - 1] += b[i];¦c[i / 2] = a[i + s];»\n}",
+    ),
+    (
+        1,
+        ANY,
+        "let w = «2¦2¦3¦4»;\nfor i in (0..n)«¦¦.rev()» {\nlet p = w * i«¦ + s»;\na[p + «0¦0¦1¦2»] «=¦+=» b[p] * b[p + 1];\n«¦¦c[i] = a[p + 1];¦c[i] = a[p + m];¦if b[i] > b[m] { break; }»\n\
+         a[p + «1¦1¦0¦3»] «=¦-=» «b[p + w - 1]¦a[p]¦a[p + w]¦c[i]»;\n«¦a[p + 2] = b[i];¦a[p + 2] = a[p + 3];\na[p + 3] = b[p + 2];¦a[p + m] = b[p];»\n}",
+    ),
+    (
+        2,
+        &["u8"],
+        "for i in 0..n {\nfor j in 0..m {\nlet (p, q, r) = (B[i;j;m] as i32, B[i;j + 1;m] as i32, B[i + 1;j;m] as «i32¦i8 as i32»);\n\
+         let (u, v) = (p * «2¦31¦63¦64» - q - r, (q - p) * «1¦3¦64» + r * «2¦63¦64¦65»);\n\
+         A[i;j;m] = («(u.abs() + v.abs()).min(255)¦((u - v) >> 2).clamp(0, 255)¦(u.max(v) + 1) / 3¦(u + v).abs() % 200¦((u << 1) ^ v) >> 7») as u8;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in «0..m¦0..m¦1..m¦s..m» {\nA[i;j;m] = «A[i;j;m] - ¦A[i;j;m] + ¦»A[i;«s¦0¦i¦m / 2¦m - 1¦m»;m] «+¦*» b[j];\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "let mut total = 0 as E;\nfor i in 0..n {\n«¦¦¦a[i] = b[i];»\nlet (from, to) = (keys[i] as usize, «keys[i] as usize + keys[i + 1] as usize¦keys[i + 1] as usize¦keys[i] as usize + m¦keys[i] as usize * s»);\n\
+         let mut sum = «0 as E¦a[i]¦total»;\n«for k in from..to { let item = b[k];¦for (k, &item) in b[from..to].iter().enumerate() {¦for k in (from..to).rev() { let item = b[k + i];»\n\
+         sum = «sum + item * c[keys[k] as usize]¦sum * (3 as E) + item¦sum + item * c[keys[k] as usize * (m + s)]¦item - sum + a[k]»;\n«¦¦¦c[k] = sum;»\n}\n\
+         «a[i] = sum;¦a[i] += sum;¦a[keys[i + 2] as usize * s] += sum;¦total += sum;»\n}\nacc = bits_E(total);",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];

@@ -1,0 +1,90 @@
+//! Accesses to the fields of consecutive records, such as the parts of complex numbers or every second sample.
+//!
+//! Lanes hold one field each. The fields are picked from loads of whole records, and stored together where the last of
+//! them stands.
+
+use std::rc::Rc;
+
+use super::plan::{Reach, Reaches, WIDEST_STRIDE, has_full_index};
+use super::shape::Shape;
+use crate::Settings;
+use crate::nest::access::{Access, Nest};
+use crate::nest::body::{are_alike, element};
+use crate::nest::dependence::{Distance, Inner};
+
+/// The part that one access has in its record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// The same for all stores of one record.
+    pub record: usize,
+    /// The elements of a record.
+    pub stride: usize,
+    /// How far it is from the lowest element that is touched.
+    pub at: usize,
+    /// Whether it is the store that writes the record.
+    pub is_last: bool,
+}
+
+/// Gives the accesses that make up records their fields.
+pub fn group<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, reaches: &mut Reaches<'ir>, settings: &Settings) {
+    let mut candidates = Vec::new();
+    for access in nest.accesses(shape.counted).into_iter().filter(|_| shape.uneven.is_none()) {
+        let is_certain = access.op.block() == shape.counted.body() && !shape.runs_ahead(access.op);
+        let stride = nest.stride(&access, shape.counted, &shape.varying).filter(|it| (2..=WIDEST_STRIDE).contains(it));
+        candidates.extend(stride.filter(|_| is_certain && has_full_index(access.op)).map(|stride| (access, stride)));
+    }
+    for (access, stride) in candidates.iter().filter(|it| !it.0.writes) {
+        let is_touched =
+            |at| candidates.iter().any(|(other, own)| own == stride && distance(access, other) == Some(at));
+        if let Some(at) = (0..*stride).rev().find(|&at| is_touched(-at) && is_touched(stride - 1 - at)) {
+            let field = Field { record: access.position, stride: *stride as usize, at: at as usize, is_last: false };
+            reaches.insert(access.op, Reach::Field(field));
+        }
+    }
+    candidates.retain(|it| it.0.writes);
+    group_stores(nest, shape, &candidates, reaches, settings);
+}
+
+/// How many elements `to` is beyond `from`, in every trip.
+fn distance<'ir>(from: &Access<'ir>, to: &Access<'ir>) -> Option<i128> {
+    let is_kin = are_alike(from.anchor, to.anchor) && element(from.op).ty() == element(to.op).ty();
+    let bytes = (&to.offset.poly - &from.offset.poly).as_constant()?;
+    (is_kin && bytes % from.size == 0).then(|| bytes / from.size)
+}
+
+/// A record with gaps takes a target that can mask stores.
+fn group_stores<'ir>(
+    nest: &mut Nest<'_, 'ir>,
+    shape: &Shape<'ir>,
+    stores: &[(Rc<Access<'ir>>, i128)],
+    reaches: &mut Reaches<'ir>,
+    settings: &Settings,
+) {
+    for &(ref first, stride) in stores {
+        let is_open = |op| reaches[&op] == Reach::Scattered && stores.iter().any(|it| (it.0.op, it.1) == (op, stride));
+        if !is_open(first.op) {
+            continue;
+        }
+        let mut members: Vec<(Rc<Access<'ir>>, i128)> = Vec::new();
+        for access in nest.accesses(shape.counted).into_iter().filter(|it| it.position >= first.position) {
+            let is_free = |at: &i128| members.iter().all(|it| (1..stride).contains(&(at - it.1).abs()));
+            match distance(first, &access).filter(|at| is_open(access.op) && is_free(at)) {
+                Some(at) => members.push((access, at)),
+                None if members.iter().all(|it| may_pass(nest, shape, &it.0, &access)) => {}
+                None => break,
+            }
+        }
+        let lowest = members.iter().map(|it| it.1).min().unwrap_or(0);
+        if members.len() as i128 == stride || settings.vector_bits == 512 {
+            for (count, (access, at)) in (1..).zip(&members) {
+                let (stride, at, is_last) = (stride as usize, (at - lowest) as usize, count == members.len());
+                reaches.insert(access.op, Reach::Field(Field { record: first.position, stride, at, is_last }));
+            }
+        }
+    }
+}
+
+/// Whether a store may wait until after a later access, in whichever trips the two are.
+fn may_pass<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, store: &Access<'ir>, later: &Access<'ir>) -> bool {
+    nest.never_meet(shape.counted, store, later, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty())
+}
