@@ -66,6 +66,11 @@ pub trait FrontEnd: Send + Sync {
     /// with the C ABI. *Cheap.*
     fn exports(&self, db: &dyn Db, root: SourceFile) -> Vec<String>;
 
+    /// Why public functions are missing from the [`exports`](Self::exports). These are errors only in a library.
+    fn check_exports(&self, _db: &dyn Db, _root: SourceFile) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
     /// The type of an exported function, unless that has parts which a header cannot describe.
     fn c_signature(&self, _db: &dyn Db, _function: Function<'_>) -> Option<Signature> {
         None

@@ -76,12 +76,18 @@ impl Program {
         if errors.is_empty() { Ok(()) } else { Err(Failure::Input(errors)) }
     }
 
+    fn check_exports(self, db: &Database) -> Result<(), Failure> {
+        let errors = self.language(db).check_exports(db, self.root);
+        if errors.is_empty() { Ok(()) } else { Err(Failure::Input(errors)) }
+    }
+
     /// The functions that a library offers.
     pub fn exports(self, db: &Database) -> Result<Vec<Export>, Failure> {
         if let Some(program) = LlvmProgram::of(db, self.root) {
             return Err(program.no_exports(db));
         }
         self.check(db)?;
+        self.check_exports(db)?;
         let language = self.language(db);
         let describe = |symbol: String| {
             let signature = language.resolve(db, self.root, &symbol).and_then(|it| language.c_signature(db, it));
@@ -179,6 +185,8 @@ impl Program {
             if roots == Roots::Main { Vec::new() } else { front_end(db, self.root).exports(db, self.root) };
         if roots != Roots::Exports && resolve(db, self.root, MAIN).is_some() {
             symbols.push(MAIN.to_owned());
+        } else if roots != Roots::Main {
+            self.check_exports(db)?;
         }
         let path = self.root.path(db).display();
         let lack = match roots {

@@ -100,6 +100,10 @@ impl FrontEnd for Rust {
         symbols::exported(db, root).iter().map(|item| item.name(db).to_string()).collect()
     }
 
+    fn check_exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Diagnostic> {
+        symbols::check_exports(db, root)
+    }
+
     fn c_signature(&self, db: &dyn Db, function: Function<'_>) -> Option<Signature> {
         entries::c_signature(queries::signature(db, function_item(db, function)?))
     }

@@ -53,6 +53,18 @@ fn several_libraries_link_into_one_program_on_every_target() {
 }
 
 #[test]
+fn a_public_function_that_cannot_have_its_name_is_an_error_only_in_a_library() {
+    let source = "pub fn free() {}\npub fn sum() {}\npub mod more { pub fn sum() {} }\nfn main() { print!(\"ran\") }";
+    let project = Project::with(&[("names.rs", source)]);
+    for kind in ["staticlib", "cdylib", "header"] {
+        let errors = project.error(&format!("lathe build names.rs --emit {kind}"), 1);
+        let headlines: Vec<_> = errors.lines().filter(|line| line.starts_with("error[")).collect();
+        assert_eq!(headlines, ["error[L0010]: `free` cannot be exported", "error[L0010]: `sum` cannot be exported"]);
+    }
+    assert_eq!(project.output("lathe run names.rs"), "ran");
+}
+
+#[test]
 fn a_table_that_many_functions_read_is_there_once() {
     let reader = |n| format!("#[inline(never)]\npub fn at{n}(i: usize) -> u32 {{ TABLE[i] + {n} }}\n");
     let main = "fn main() { println!(\"{}\", at1(5) + at8(7)); }";
