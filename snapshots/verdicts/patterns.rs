@@ -31,3 +31,19 @@ fn f26() { for (0, y) in [(1, 2)] {} }
 fn f27() { let n = (0..3).map(|1| 2).count(); }
 
 fn main() {}
+fn s1(s: &str) { match s { "a" | "b" => {} _ => {} } }
+fn s2(s: &str) { match s { "a" => {} } }
+fn s3(s: &&str) { match s { "a" => {} _ => {} } }
+fn s4(s: &&str) { match s { &"a" => {} _ => {} } }
+fn s5(s: &(&str, bool)) { match s { ("a", true) => {} (_, false) => {} } }
+fn s6(s: &str) { const A: &str = "a"; match s { A => {} _ => {} } }
+fn s7(s: &&str) { const A: &str = "a"; match s { A => {} _ => {} } }
+fn s8(s: &str) { match *s { "a" => {} _ => {} } }
+fn s9(s: u8) { match s { "a" => {} _ => {} } }
+fn s10(s: &str) { let "a" = s; }
+const fn s11(s: &str) { match s { "a" => {} _ => {} } }
+fn s12(s: &str) { match s { "a"..="b" => {} _ => {} } }
+fn s13(mut s: &str) { match s { "a" if { s = "b"; true } => {} _ => {} } }
+fn c1(c: char) { match c { 'a'..='z' | '_' => {} _ => {} } }
+fn c2(c: char) { match c { ..='z' => {} } }
+fn c3(c: char) { match c { b'a' => {} _ => {} } }

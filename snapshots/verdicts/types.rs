@@ -176,3 +176,15 @@ fn f155() { assert!(1); }
 fn f156() { assert_eq!(vec![1], [1]); }
 
 fn main() {}
+fn c1(b: u8) -> (char, u16, char, u32) { (b as char, 'a' as u16, 65 as char, u32::from(char::from(b))) }
+fn c2(n: u32) { n as char; }
+fn c3(c: char) { c as f32; }
+fn c4(c: char) { !c; }
+fn c5(c: char) { c + 1; }
+fn c6(c: char) { c & c; }
+fn c7(c: char) { println!("{c:x}"); }
+fn c8(c: char) { u8::from(c); }
+fn c9(b: bool) { char::from(b); }
+fn c10(b: bool) { b as char; }
+fn c12(c: char) { c == b'a'; }
+fn c13(c: char) { usize::from(c); }

@@ -91,13 +91,64 @@ fn write_integer(stream: Address, bits: u64, is_signed: bool, radix: u32, spec: 
     write_run(stream, spec.1, after);
 }
 
-/// Writes ASCII text as `{}` does.
+/// Writes text as `{}` does. Width and precision count characters.
 fn write_word(stream: Address, word: &[u8], spec: Spec) {
     let (flags, fill, width, precision) = spec;
-    let len = if flags & PRECISION != 0 { word.len().min(precision) } else { word.len() };
-    let after = pad(stream, width.saturating_sub(len), if flags & (CENTER | RIGHT) == 0 { LEFT } else { flags }, fill);
+    let (mut len, mut characters) = (0, 0);
+    for &byte in word {
+        let starts_character = byte & 0xc0 != 0x80;
+        if starts_character && flags & PRECISION != 0 && characters == precision {
+            break;
+        }
+        (len, characters) = (len + 1, characters + starts_character as usize);
+    }
+    let align = if flags & (CENTER | RIGHT) == 0 { LEFT } else { flags };
+    let after = pad(stream, width.saturating_sub(characters), align, fill);
     write_text(stream, &word[..len]);
     write_run(stream, fill, after);
+}
+
+fn write_character(stream: Address, code: u32, spec: Spec) {
+    let more = (code >= 0x80) as usize + (code >= 0x800) as usize + (code >= 0x1_0000) as usize;
+    let mut utf8 = [[0, 0xc0, 0xe0, 0xf0][more] | (code >> (6 * more)) as u8; 4];
+    for at in 1..=more {
+        utf8[at] = 0x80 | (code >> (6 * (more - at))) as u8 & 0x3f;
+    }
+    write_word(stream, &utf8[..=more], spec);
+}
+
+/// Writes text as `{:?}` does, which is without padding. No literal holds a character past ASCII that needs an escape.
+fn write_quoted(stream: Address, text: &[u8]) {
+    write_text(stream, b"\"");
+    for &byte in text {
+        if byte < 0x80 { write_escaped(stream, byte as u32, b'"') } else { write_text(stream, &[byte]) }
+    }
+    write_text(stream, b"\"");
+}
+
+fn write_quoted_character(stream: Address, code: u32) {
+    write_text(stream, b"'");
+    write_escaped(stream, code, b'\'');
+    write_text(stream, b"'");
+}
+
+#[inline(never)]
+fn write_escaped(stream: Address, code: u32, quote: u8) {
+    let letter = match code {
+        0 => b'0',
+        0x09 => b't',
+        0x0a => b'n',
+        0x0d => b'r',
+        0x5c => b'\\',
+        ..0x20 | 0x7f..=0xa0 | 0xad => {
+            write_text(stream, b"\\u{");
+            write_integer(stream, code as u64, false, 16, PLAIN);
+            return write_text(stream, b"}");
+        }
+        _ if code == quote as u32 => quote,
+        _ => return write_character(stream, code, PLAIN),
+    };
+    write_text(stream, &[b'\\', letter]);
 }
 
 /// What stands before the digits of a number.

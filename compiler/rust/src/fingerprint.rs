@@ -3,45 +3,12 @@
 //! It goes by names and ignores scopes: a function depends on the interface of every item whose name is one of its
 //! words, and on what those mention in turn. That may be more than it needs, and is never less.
 
-use lathe_base::{Db, Fingerprint, SourceFile};
-use rustc_hash::{FxHashMap, FxHashSet};
+use lathe_base::{Db, Fingerprint};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use crate::items::{self, Item, tokens};
-use crate::syntax::split::ItemKind;
-use crate::{names, queries};
-
-/// What the items of one name show to others.
-#[derive(Debug, Default, PartialEq, Eq)]
-struct Interface {
-    /// Sorted, so that moving an item changes nothing.
-    hashes: Vec<Fingerprint>,
-    words: Vec<SmolStr>,
-}
-
-/// By name. Glob imports, which can change the meaning of any name, are under the empty one.
-#[salsa::tracked(returns(ref))]
-fn interfaces(db: &dyn Db, root: SourceFile) -> FxHashMap<SmolStr, Interface> {
-    let mut interfaces = FxHashMap::<SmolStr, Interface>::default();
-    for &item in items::program_items(db, root) {
-        let tokens = if item.kind(db) == ItemKind::Function { queries::header(db, item) } else { tokens(db, item) };
-        let hash = Fingerprint::of(&(item.path(db), tokens));
-        let mut add = |name: SmolStr| {
-            let interface = interfaces.entry(name).or_default();
-            interface.hashes.push(hash);
-            interface.words.extend(tokens.words());
-        };
-        if item.kind(db) == ItemKind::Use {
-            names::imports(db, item)
-                .iter()
-                .for_each(|import| add(import.name.as_ref().map(|name| name.name.clone()).unwrap_or_default()));
-        } else if !item.name(db).is_empty() {
-            add(item.name(db).clone());
-        }
-    }
-    interfaces.values_mut().for_each(|interface| interface.hashes.sort_unstable());
-    interfaces
-}
+use crate::items::{Item, tokens};
+use crate::mentions::interfaces;
 
 #[salsa::tracked(returns(copy))]
 pub fn fingerprint<'db>(db: &'db dyn Db, function: Item<'db>) -> Fingerprint {

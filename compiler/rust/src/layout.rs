@@ -22,11 +22,12 @@ pub const REFERENCE_SLOT: u64 = 8;
 pub fn scalars(ty: &Ty, pointer_bits: u32) -> SmallVec<[Scalar; 2]> {
     match ty {
         Ty::Bool => smallvec![Scalar::Int(1)],
+        Ty::Char => smallvec![Scalar::Int(32)],
         Ty::Int(int) => smallvec![Scalar::Int(int.bits)],
         Ty::Float(float) => smallvec![Scalar::Float(*float)],
         Ty::Tuple(fields) => fields.iter().flat_map(|field| scalars(field, pointer_bits)).collect(),
-        Ty::Slice(_) | Ty::Vec(_) => smallvec![Scalar::Pointer, Scalar::Int(pointer_bits)],
-        Ty::Ref(mutability, target) if *mutability == Mutability::Shared || matches!(**target, Ty::Slice(_)) => {
+        Ty::Slice(_) | Ty::Str | Ty::Vec(_) => smallvec![Scalar::Pointer, Scalar::Int(pointer_bits)],
+        Ty::Ref(mutability, target) if *mutability == Mutability::Shared || target.is_unsized() => {
             scalars(target, pointer_bits)
         }
         Ty::Array(..) | Ty::Ref(..) | Ty::Address => smallvec![Scalar::Pointer],
@@ -41,13 +42,14 @@ pub fn size(ty: &Ty, pointer_bits: u32) -> u64 {
         Ty::Array(element, count) => size(element, pointer_bits).saturating_mul(*count),
         Ty::Vec(_) => u64::from(pointer_bits / 4),
         Ty::Ref(..) => scalars(ty, pointer_bits).len() as u64 * REFERENCE_SLOT,
-        Ty::Bool | Ty::Int(_) | Ty::Float(_) | Ty::Address => alignment(ty, pointer_bits),
+        _ if ty.is_scalar() => alignment(ty, pointer_bits),
         _ => 0,
     }
 }
 
 pub fn alignment(ty: &Ty, pointer_bits: u32) -> u64 {
     match ty {
+        Ty::Char => 4,
         Ty::Int(int) => u64::from(int.bits / 8),
         Ty::Float(float) => u64::from(float.bits() / 8),
         Ty::Vec(_) | Ty::Address => u64::from(pointer_bits / 8),

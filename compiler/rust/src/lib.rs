@@ -22,6 +22,7 @@ mod layout;
 mod library;
 mod limits;
 mod lower;
+mod mentions;
 mod names;
 mod parents;
 mod queries;

@@ -23,7 +23,7 @@ pub enum Function {
 
 /// What the library module at `module` has under `name`.
 pub fn member(module: &str, name: &str, pointer_bits: u32) -> Option<Library> {
-    let number = |name| Ty::primitive(name, pointer_bits).filter(|ty| *ty != Ty::Bool);
+    let number = |name| Ty::primitive(name, pointer_bits).filter(Ty::is_number);
     Some(match (module, name) {
         ("", _) if matches!(name, "cmp" | "mem" | "hint" | "vec") || number(name).is_some() => {
             Library::Module(name.to_owned())
@@ -50,8 +50,7 @@ pub fn member(module: &str, name: &str, pointer_bits: u32) -> Option<Library> {
 /// For a name from Rust's prelude that the language lacks: what kind of thing it is, and what to do instead.
 pub fn missing_from_prelude(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {
-        "String" | "str" => ("strings", "use bytes: `b\"text\"`, `&[u8]` or `Vec<u8>`"),
-        "char" => ("characters", "use `u8`, with literals such as `b'a'`"),
+        "String" => ("strings that are built at run time", "use a `&str` literal, or bytes in a `Vec<u8>`"),
         "i128" | "u128" => ("128-bit integers", "use two 64-bit halves"),
         "Option" | "Some" | "None" | "Result" | "Ok" | "Err" => {
             ("enums such as `Option` and `Result`", "use a `(bool, T)` tuple, or a value that means \"none\"")

@@ -275,6 +275,7 @@ impl<'db> Resolver<'db> {
             ("crate", _) => Definition::Module(scope.outermost(db)),
             ("self", _) => Definition::Module(scope.module(db)),
             ("super", _) => Definition::Module(scope.module(db).parent(db)?.module(db)),
+
             ("Vec", _) => Definition::Library(Library::Vec),
             ("Address", _) if scope.file(db).is_builtin(db) => Definition::Primitive(Ty::Address),
             _ => Definition::Primitive(Ty::primitive(name, db.options().target.pointer_bits)?),

@@ -8,15 +8,16 @@ use std::sync::Arc;
 use lathe_base::{Db, Function};
 
 use crate::attributes::{self, Inline};
-use crate::body::Signature;
+use crate::body::{Parameter, Signature};
 use crate::eval::{self, Value};
 use crate::infer::{Inference, Inferred};
 use crate::items::{self, Item, Scope, tokens};
+
 use crate::symbols::function_item;
 use crate::syntax::split::{ItemKind, Visibility};
 use crate::syntax::{Error, Kind, MISPLACED_DOC, Node, Span, T, Tokens, Tree, syntax_error, unsupported};
-use crate::types::Ty;
-use crate::{check, imports};
+use crate::types::{Lifetime, Mutability, Ty};
+use crate::{check, imports, mentions};
 
 /// What a query found, and the errors on the way.
 #[derive(Debug, PartialEq, Eq)]
@@ -60,17 +61,23 @@ fn checked_signature<'db>(db: &'db dyn Db, function: Item<'db>) -> Checked<Arc<S
     let mut types = Inference::new(db, function);
     for parameter in node.find(Kind::PARAM_LIST).into_iter().flat_map(Node::children) {
         let name = parameter.child(0).and_then(|pattern| pattern.find(Kind::NAME)).map_or("_", Node::text);
-        signature.parameters.push((name.into(), types.item_type(parameter.child(1), true)));
+        let (ty, lifetimes) = types.item_type(parameter.child(1), true);
+        signature.parameters.push(Parameter { name: name.into(), ty, lifetimes });
     }
     let result = node.find(Kind::RET_TYPE).and_then(|result| result.child(0));
-    signature.result = match result {
-        None => Ty::unit(),
-        Some(never) if never.kind() == Kind::NEVER_TYPE => Ty::Never,
+    let lifetimes;
+    (signature.result, lifetimes) = match result {
+        None => (Ty::unit(), Vec::new()),
+        Some(never) if never.kind() == Kind::NEVER_TYPE => (Ty::Never, Vec::new()),
         written => types.item_type(written, true),
     };
     errors = types.into_errors();
-    if let Some(result) = result.filter(|_| signature.result.has_reference()) {
-        errors.push(unsupported(result.span(), "returned references", "return an index, or the value itself"));
+    if let Some(result) = result.filter(|_| lifetimes.contains(&Lifetime::Elided)) {
+        errors.push(unsupported(
+            result.span(),
+            "returned references other than `&'static`",
+            "return an index, or the value itself",
+        ));
         signature.result = Ty::Error;
     }
     let is_main = signature.name == "main" && function.scope(db).parent(db).is_none();
@@ -111,6 +118,9 @@ pub fn type_of<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Ty {
 
 #[salsa::tracked(returns(ref), cycle_result = cyclic_type)]
 fn checked_type<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked<Ty> {
+    if let Err(error) = mentions::check_cycle(db, item) {
+        return Checked { value: Ty::Error, errors: Vec::from_iter(error.clone()) };
+    }
     let tree = Tree::parse(tokens(db, item));
     let Some(node) = tree.item() else { return Checked { value: Ty::Error, errors: Vec::new() } };
     let mut errors = attributes::check_modifiers(node, false);
@@ -119,12 +129,18 @@ fn checked_type<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked<Ty> {
     }
     let (mut types, is_alias) = (Inference::new(db, item), item.kind(db) == ItemKind::Alias);
     let written = node.after(if is_alias { T![=] } else { T![:] });
-    let value = types.item_type(written, !is_alias);
+    let (value, lifetimes) = types.item_type(written, !is_alias);
     errors = types.into_errors();
-    let is_mutable = |ty: &Ty| matches!(ty, Ty::Vec(_) | Ty::Ref(crate::types::Mutability::Mutable, _));
-    if !is_alias && value.contains(&|ty| is_mutable(ty) || ty.element().is_some_and(Ty::has_reference)) {
+    if is_alias && lifetimes.contains(&Lifetime::Elided) {
+        let error =
+            Error::error("E0106", "a reference in an alias needs a lifetime").label(written.unwrap_or(node).span(), "");
+        errors.push(error.hint("write `&'static`, or name the type behind the `&`"));
+        return Checked { value: Ty::Error, errors };
+    }
+    let is_mutable = |ty: &Ty| matches!(ty, Ty::Vec(_) | Ty::Ref(Mutability::Mutable, _));
+    if !is_alias && value.contains(&is_mutable) {
         let span = written.unwrap_or(node).span();
-        errors.push(unsupported(span, "constants with vectors, `&mut` or arrays of references", "use nested arrays"));
+        errors.push(unsupported(span, "constants with vectors or `&mut`", "use arrays and `&`"));
         return Checked { value: Ty::Error, errors };
     }
     Checked { value, errors }
@@ -166,6 +182,9 @@ pub fn value_of<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<&'db Value> {
 
 #[salsa::tracked(returns(ref), cycle_result = cyclic_value)]
 fn checked_value<'db>(db: &'db dyn Db, item: Item<'db>) -> Checked<Option<Value>> {
+    if mentions::check_cycle(db, item).is_err() {
+        return Checked { value: None, errors: Vec::new() };
+    }
     let (value, errors) = evaluate(db, item, body(db, item));
     Checked { value, errors }
 }

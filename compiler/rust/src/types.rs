@@ -6,6 +6,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Ty {
     Bool,
+    Char,
     Int(Int),
     Float(Float),
     /// The type of an expression that does not finish.
@@ -13,6 +14,8 @@ pub enum Ty {
     Tuple(Arc<[Ty]>),
     Array(Arc<Ty>, u64),
     Slice(Arc<Ty>),
+    /// The bytes of a string literal. It is like a slice, but has no elements that a program can name.
+    Str,
     Vec(Arc<Ty>),
     Ref(Mutability, Arc<Ty>),
     /// A link of an iterator chain, with the type of its items. It is never a value.
@@ -50,6 +53,13 @@ impl Mutability {
     pub fn when(is_mutable: bool) -> Self {
         if is_mutable { Self::Mutable } else { Self::Shared }
     }
+}
+
+/// The lifetime of a reference in a type that is written out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifetime {
+    Elided,
+    Static,
 }
 
 /// An integer type. `usize` and `isize` have their target's width, and still differ from the fixed type of that width.
@@ -142,8 +152,12 @@ impl Ty {
     }
 
     pub fn primitive(name: &str, pointer_bits: u32) -> Option<Self> {
-        let number = || Int::named(name, pointer_bits).map(Self::Int).or(Float::named(name).map(Self::Float));
-        if name == "bool" { Some(Self::Bool) } else { number() }
+        match name {
+            "bool" => Some(Self::Bool),
+            "char" => Some(Self::Char),
+            "str" => Some(Self::Str),
+            _ => Int::named(name, pointer_bits).map(Self::Int).or(Float::named(name).map(Self::Float)),
+        }
     }
 
     pub fn reference(mutability: Mutability, to: Self) -> Self {
@@ -162,8 +176,17 @@ impl Ty {
         matches!(self, Self::Float(_) | Self::Variable(Variable { class: Class::Float, .. }))
     }
 
+    pub fn is_number(&self) -> bool {
+        self.is_integer() || self.is_float()
+    }
+
     pub fn is_scalar(&self) -> bool {
-        self.is_integer() || self.is_float() || matches!(self, Self::Bool | Self::Address)
+        self.is_number() || matches!(self, Self::Bool | Self::Char | Self::Address)
+    }
+
+    /// Whether it stands only behind a reference, which then has a length too.
+    pub fn is_unsized(&self) -> bool {
+        matches!(self, Self::Slice(_) | Self::Str)
     }
 
     /// Whether nothing at all is known about it yet.
@@ -176,6 +199,7 @@ impl Ty {
         match self {
             Self::Int(int) => Some(*int),
             Self::Bool => Some(Int::fixed(false, 1)),
+            Self::Char => Some(Int::U32),
             _ => None,
         }
     }
@@ -186,6 +210,11 @@ impl Ty {
             Self::Array(element, _) | Self::Slice(element) | Self::Vec(element) => Some(element),
             _ => None,
         }
+    }
+
+    /// The type of what lies in the memory of an array, slice, vector or string.
+    pub fn stored_element(&self) -> &Self {
+        self.element().unwrap_or(&Self::Int(Int::U8))
     }
 
     /// The type behind any number of references.
@@ -235,6 +264,11 @@ impl Ty {
         self.contains(&|ty| matches!(ty, Self::Ref(..)))
     }
 
+    /// The number of `&` in it. Each has a lifetime, and those are numbered from the left.
+    pub fn reference_count(&self) -> usize {
+        usize::from(matches!(self, Self::Ref(..))) + self.parts().iter().map(Self::reference_count).sum::<usize>()
+    }
+
     pub fn needs_drop(&self) -> bool {
         self.owns(&|ty| matches!(ty, Self::Vec(_)))
     }
@@ -247,11 +281,11 @@ impl Ty {
     }
 
     pub fn is_copy(&self) -> bool {
-        !self.owns(&|ty| matches!(ty, Self::Vec(_) | Self::Slice(_) | Self::Ref(Mutability::Mutable, _)))
+        !self.owns(&|ty| ty.is_unsized() || matches!(ty, Self::Vec(_) | Self::Ref(Mutability::Mutable, _)))
     }
 
     pub fn is_clone(&self) -> bool {
-        !self.owns(&|ty| matches!(ty, Self::Slice(_) | Self::Ref(Mutability::Mutable, _)))
+        !self.owns(&|ty| ty.is_unsized() || matches!(ty, Self::Ref(Mutability::Mutable, _)))
     }
 }
 
@@ -266,9 +300,11 @@ impl fmt::Display for Ty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool => f.write_str("bool"),
+            Self::Char => f.write_str("char"),
             Self::Int(int) => int.fmt(f),
             Self::Float(float) => write!(f, "f{}", float.bits()),
             Self::Never => f.write_str("!"),
+            Self::Str => f.write_str("str"),
             Self::Tuple(fields) => {
                 let names: Vec<_> = fields.iter().map(Self::to_string).collect();
                 write!(f, "({}{})", names.join(", "), if fields.len() == 1 { "," } else { "" })

@@ -11,7 +11,7 @@ fn first(values: &[u8]) -> &u8 { &values[0] }
 fn main() {
     let mut all = Vec::new();
     all.push(Point { x: largest(&[1.0]) });
-    let (double, name) = (|x| 2 * x, "name");
+    let (double, name) = (|x| 2 * x, "name".to_string());
     let most = [1, 2].iter().max().unwrap();
     if let Some(x) = HashMap::new().get(name) {}
     println!("{} {most} {}", double(2), first(b"a"));

@@ -94,6 +94,7 @@ fn printed_ir_runs_as_its_source_does() {
     let sample: Vec<_> = rust_programs("programs")
         .into_iter()
         .step_by(4)
+        .chain(["programs/language/strings_and_tables.rs".into()])
         .chain(files("programs/mlir", "mlir").into_iter().step_by(2))
         .collect();
     assert_all(&sample, |file| {

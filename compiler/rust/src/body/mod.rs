@@ -13,6 +13,7 @@ use std::fmt;
 use std::ops::Index;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::attributes::Inline;
@@ -20,7 +21,7 @@ use crate::builtin::Builtin;
 use crate::eval::Value;
 use crate::syntax::Span;
 use crate::syntax::template::Style;
-use crate::types::{Mutability, Ty};
+use crate::types::{Lifetime, Mutability, Ty};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Body {
@@ -28,6 +29,8 @@ pub struct Body {
     pub locals: Vec<Local>,
     pub parameters: Vec<Pattern>,
     pub root: ExprId,
+    /// The lifetimes in the types that are written for patterns, by the pattern's span, if one of them is `'static`.
+    pub lifetimes: FxHashMap<Span, Vec<Lifetime>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,12 +57,21 @@ pub struct Local {
 pub struct Signature {
     pub name: SmolStr,
     pub symbol: String,
-    pub parameters: Vec<(SmolStr, Ty)>,
+    pub parameters: Vec<Parameter>,
+    /// Each reference in it is `'static`.
     pub result: Ty,
     pub is_const: bool,
     pub inline: Option<Inline>,
     /// False after an error that leaves even the number of parameters in doubt.
     pub is_known: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: SmolStr,
+    pub ty: Ty,
+    /// One for each reference in its type.
+    pub lifetimes: Vec<Lifetime>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +89,7 @@ pub enum ExprKind {
     Temporary(LocalId, ExprId),
     Deref(ExprId),
     Field(ExprId, usize),
-    /// The slice of all elements of an array or vector.
+    /// The slice of all elements of an array or vector, or of the bytes of a string.
     Contents(ExprId),
     /// An element of an array or slice. `site` is the token that a panic names.
     Index {
@@ -228,7 +240,8 @@ pub enum Count {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parameters: Vec<_> = self.parameters.iter().map(|(name, ty)| format!("{name}: {ty}")).collect();
+        let parameters: Vec<_> =
+            self.parameters.iter().map(|Parameter { name, ty, .. }| format!("{name}: {ty}")).collect();
         write!(f, "{}fn {}({})", if self.is_const { "const " } else { "" }, self.name, parameters.join(", "))?;
         if self.result.is_unit() { Ok(()) } else { write!(f, " -> {}", self.result) }
     }
@@ -264,6 +277,14 @@ impl Body {
     pub fn walk<'a>(&'a self, id: ExprId, visit: &mut impl FnMut(&'a Expr)) {
         visit(&self[id]);
         self[id].kind.for_each_child(|child| self.walk(child, visit));
+    }
+
+    /// Where the value of an expression is written: the end of a block, rather than all of it.
+    pub fn value_span(&self, id: ExprId) -> Span {
+        match &self[id].kind {
+            ExprKind::Block(block) => block.tail.map_or(self[id].span, |tail| self.value_span(tail)),
+            _ => self[id].span,
+        }
     }
 
     /// The place that `*&mut place` and the like stand for.

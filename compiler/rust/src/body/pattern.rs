@@ -24,12 +24,14 @@ pub enum PatternKind {
     /// A part that is an array of the same elements is `name @ ..`, and has the index of its first.
     Parts(Vec<(u64, Pattern)>),
     Deref(Box<Pattern>),
-    /// A range of integers or `bool`s between two constants, or one such value.
+    /// A range of integers, characters or `bool`s between two constants, or one such value.
     Range {
         start: Option<ExprId>,
         end: Option<ExprId>,
         is_inclusive: bool,
     },
+    /// A constant `&str`.
+    Text(ExprId),
     Or(Vec<Pattern>),
 }
 
@@ -75,6 +77,11 @@ impl Pattern {
             }
         });
         variables
+    }
+
+    /// Whether it compares something, and so may not match.
+    pub fn tests(&self) -> bool {
+        self.any(|pattern| matches!(pattern.kind, PatternKind::Range { .. } | PatternKind::Text(_)))
     }
 
     pub fn binds(&self) -> bool {

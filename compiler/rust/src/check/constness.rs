@@ -1,6 +1,6 @@
 //! What may stand in a constant or a `const fn`.
 
-use crate::body::{Body, Expr, ExprId, ExprKind};
+use crate::body::{Body, Expr, ExprId, ExprKind, PatternKind};
 use crate::builtin::{Builtin, Slice};
 use crate::eval::scalar;
 use crate::syntax::Error;
@@ -31,6 +31,11 @@ fn obstacle(body: &Body, expr: &Expr) -> Option<(&'static str, &'static str)> {
         }
         ExprKind::For { .. } => ("a `for` loop", "use `while`"),
         ExprKind::Subslice { .. } => ("indexing with a range", "pass the whole slice, and the indices"),
+        ExprKind::Match { ref arms, .. }
+            if arms.iter().any(|arm| arm.pattern.any(|part| matches!(part.kind, PatternKind::Text(_)))) =>
+        {
+            ("matching a string", "compare its `.as_bytes()` in a `while` loop")
+        }
         ExprKind::Print(..) => ("printing", LATER),
         ExprKind::Panic { ref message, .. } if !message.arguments.is_empty() => {
             ("formatting", "use `assert!` with a plain message")

@@ -41,7 +41,7 @@ pub fn check(body: &Body) -> Vec<Error> {
         }
         _ => {}
     });
-    for pattern in irrefutable.into_iter().filter(|pattern| pattern.any(is_range)) {
+    for pattern in irrefutable.into_iter().filter(|pattern| pattern.tests()) {
         check_ranges(body, pattern, &mut errors);
         errors.extend(cover(body, [pattern].into_iter(), pattern.span, |missing| {
             let error = Error::error("E0005", format!("this pattern must match every value, but not `{missing}`"));
@@ -49,10 +49,6 @@ pub fn check(body: &Body) -> Vec<Error> {
         }));
     }
     errors
-}
-
-fn is_range(pattern: &Pattern) -> bool {
-    matches!(pattern.kind, PatternKind::Range { .. })
 }
 
 fn check_ranges(body: &Body, pattern: &Pattern, errors: &mut Vec<Error>) {
@@ -91,7 +87,7 @@ impl<'a> Search<'a> {
         if rows.is_empty() {
             return Ok(Some(vec!["_".to_owned(); columns]));
         }
-        if rows.iter().any(|row| !row.iter().flatten().any(|pattern| pattern.any(is_range))) {
+        if rows.iter().any(|row| !row.iter().flatten().any(|pattern| pattern.tests())) {
             return Ok(None);
         }
         let mut split = Vec::new();
@@ -105,7 +101,7 @@ impl<'a> Search<'a> {
             return Ok(rest.map(|rest| with_first(rest, "_".to_owned())));
         };
         match sample.ty.as_int() {
-            Some(int) => self.by_interval(&split, int, columns),
+            Some(int) => self.by_interval(&split, &sample.ty, int, columns),
             None => self.by_parts(split, &sample.ty, columns),
         }
     }
@@ -149,6 +145,7 @@ impl<'a> Search<'a> {
     fn by_interval(
         &mut self,
         split: &[(Option<&'a Pattern>, Row<'a>)],
+        ty: &Ty,
         int: Int,
         columns: usize,
     ) -> Result<Option<Vec<String>>, TooManyCases> {
@@ -171,7 +168,7 @@ impl<'a> Search<'a> {
             self.spend(split.len() / 16)?;
             let matching = split.iter().zip(&intervals).filter(|(_, (from, to))| (*from..=*to).contains(&pair[0]));
             if let Some(rest) = self.missing(matching.map(|((_, rest), _)| rest.clone()).collect(), columns - 1)? {
-                return Ok(Some(with_first(rest, describe(int, pair[0], pair[1] - 1))));
+                return Ok(Some(with_first(rest, describe(ty, int, pair[0], pair[1] - 1))));
             }
         }
         Ok(None)
@@ -186,6 +183,8 @@ fn alternatives<'a>(pattern: Option<&'a Pattern>, report: &mut impl FnMut(Option
         Some(PatternKind::Deref(inner)) => alternatives(Some(inner), report),
         Some(PatternKind::Or(all)) => all.iter().for_each(|alternative| alternatives(Some(alternative), report)),
         Some(PatternKind::Parts(_) | PatternKind::Range { .. }) => report(pattern),
+        // No number of strings is all of them.
+        Some(PatternKind::Text(_)) => {}
     }
 }
 
@@ -194,9 +193,10 @@ fn with_first(mut rest: Vec<String>, first: String) -> Vec<String> {
     rest
 }
 
-fn describe(int: Int, from: i128, to: i128) -> String {
+fn describe(ty: &Ty, int: Int, from: i128, to: i128) -> String {
     match (from, to) {
-        _ if int.bits == 1 => (from == 1).to_string(),
+        _ if *ty == Ty::Bool => (from == 1).to_string(),
+        _ if *ty == Ty::Char => "_".to_owned(),
         _ if from > int.max() => format!("{int}::MAX.."),
         _ if to < int.min() => format!("..{int}::MIN"),
         _ if from == to => from.to_string(),

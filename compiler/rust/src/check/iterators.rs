@@ -3,7 +3,7 @@
 use crate::body::{Body, ExprId, ExprKind};
 use crate::builtin::{Adapter, Builtin, Source};
 use crate::limits;
-use crate::syntax::{Error, Span, over_limit};
+use crate::syntax::{Error, Span, over_limit, unsupported};
 use crate::types::Ty;
 
 /// The traits of a chain. Each is an `Err` with the reason if the chain lacks it.
@@ -18,6 +18,11 @@ pub fn check(body: &Body) -> Vec<Error> {
     body.walk(body.root, &mut |expr| {
         let ExprKind::Builtin { function, ref arguments, site } = expr.kind else { return };
         match (function, expr.ty.parts()) {
+            (Builtin::Source(Source::Range { .. }), [Ty::Char]) => errors.push(unsupported(
+                expr.span,
+                "ranges of characters",
+                "use bytes, as in `b'a'..=b'z'`, and `as char`",
+            )),
             (Builtin::Source(Source::Range { .. }), [item]) if !item.is_integer() => {
                 let error = Error::error("E0277", format!("a range of `{item}` is not an iterator"));
                 errors.push(error.label(expr.span, "").hint("count with integers, and convert them"));

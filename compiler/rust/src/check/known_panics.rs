@@ -280,6 +280,7 @@ impl Propagation<'_> {
             PatternKind::Or(all) => {
                 combine(all.iter().map(|alternative| self.matches(alternative, value)).collect(), true)
             }
+            PatternKind::Text(_) => None,
             PatternKind::Range { .. } => {
                 let (start, end) = self.body.bounds(pattern)?;
                 Some((start..=end).contains(&pattern.ty.as_int()?.wrap(value.bits()?.into())))

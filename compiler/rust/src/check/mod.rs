@@ -3,6 +3,7 @@
 mod borrow;
 mod constness;
 mod exhaustive;
+mod exits;
 mod iterators;
 mod known_panics;
 
@@ -11,6 +12,7 @@ use crate::syntax::Error;
 
 pub fn function(body: &Body, is_const: bool) -> Vec<Error> {
     let mut errors = [iterators::check(body), exhaustive::check(body)].concat();
+    errors.extend(exits::check(body));
     if is_const {
         errors.extend(constness::check(body));
     }

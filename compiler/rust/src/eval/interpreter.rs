@@ -296,6 +296,7 @@ impl<'a> Interpreter<'a> {
     fn matches(&mut self, pattern: &Pattern, place: Place) -> Flow<bool> {
         Ok(match &pattern.kind {
             PatternKind::Any => true,
+            PatternKind::Text(_) => return Err(Stop::Fail(None)),
             PatternKind::Bind { local, by_reference, inner } => {
                 self.slots[self.frame + local.0 as usize] =
                     self.borrow(by_reference.unwrap_or(Mutability::Shared), &place)?;

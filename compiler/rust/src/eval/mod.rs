@@ -25,6 +25,10 @@ impl Value {
         Self::List(Arc::new(values.into_iter().collect()))
     }
 
+    pub fn bytes(bytes: &[u8]) -> Self {
+        Self::list(bytes.iter().map(|&byte| Self::Scalar(byte.into())))
+    }
+
     pub fn bits(&self) -> u64 {
         if let Self::Scalar(bits) = self { *bits } else { 0 }
     }

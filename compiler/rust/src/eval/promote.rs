@@ -8,7 +8,7 @@ use crate::types::{Mutability, Ty};
 /// Replaces each such temporary by the place behind a constant reference.
 pub fn promote(body: &mut Body) {
     for index in 0..body.exprs.len() {
-        let ExprKind::Borrow { mutability, mut place, .. } = body.exprs[index].kind else { continue };
+        let ExprKind::Borrow { mutability, place, .. } = body.exprs[index].kind else { continue };
         if mutability == Mutability::Mutable {
             if let (ExprKind::Temporary(_, value), Ty::Array(_, 0)) = (&body[place].kind, &body[place].ty)
                 && body[*value].kind.is_constant()
@@ -17,17 +17,9 @@ pub fn promote(body: &mut Body) {
             }
             continue;
         }
-        while let ExprKind::Contents(base)
-        | ExprKind::Field(base, _)
-        | ExprKind::Index { base, .. }
-        | ExprKind::Subslice { base, .. } = body[place].kind
-        {
-            place = base;
-        }
+        let place = whole_of(body, place);
         let ExprKind::Temporary(_, value) = body[place].kind else { continue };
-        // Constant data holds no pointers.
-        let is_data =
-            !body[value].ty.contains(&|ty| matches!(ty, Ty::Vec(_)) || ty.element().is_some_and(Ty::has_reference));
+        let is_data = !body[value].ty.contains(&|ty| matches!(ty, Ty::Vec(_)));
         if let Some(constant) = (is_data && is_promotable(body, value)).then(|| evaluate_closed(body, value)).flatten()
         {
             let ty = Ty::reference(Mutability::Shared, body[value].ty.clone());
@@ -37,10 +29,20 @@ pub fn promote(body: &mut Body) {
     }
 }
 
+/// What a place is a part of.
+fn whole_of(body: &Body, place: ExprId) -> ExprId {
+    use ExprKind::*;
+    match body[place].kind {
+        Contents(base) | Field(base, _) | Index { base, .. } | Subslice { base, .. } => whole_of(body, base),
+        _ => place,
+    }
+}
+
 fn is_promotable(body: &Body, id: ExprId) -> bool {
     use ExprKind::*;
     if let Borrow { mutability: Mutability::Shared, place, .. } = body[id].kind {
-        return matches!(body[place].kind, Deref(reference) if body[reference].kind.is_constant());
+        let whole = if let Contents(array) = body[place].kind { array } else { place };
+        return matches!(body[whole].kind, Deref(reference) if is_promotable(body, reference));
     }
     let mut all = match body[id].kind {
         Constant(_) | Tuple(_) | List(_) | Repeat { .. } | Unary(..) | Binary(..) | Field(..) | Temporary(..) => true,

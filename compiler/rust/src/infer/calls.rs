@@ -109,7 +109,7 @@ impl Inference<'_> {
         let (function, parameters, result) = match callee {
             Callee::Function(signature) if !signature.is_known => return self.abandon(call),
             Callee::Function(signature) => {
-                let types: Vec<_> = signature.parameters.iter().map(|(_, ty)| ty.clone()).collect();
+                let types: Vec<_> = signature.parameters.iter().map(|parameter| parameter.ty.clone()).collect();
                 self.is_tainted |= types.iter().any(Ty::has_error);
                 let result = signature.result.clone();
                 let Some(arguments) = self.arguments(call, &types) else {
@@ -124,9 +124,9 @@ impl Inference<'_> {
                 let (parameters, result) = method.signature(&ty);
                 (Builtin::Number(method), parameters, result)
             }
-            Callee::Vector(method) => {
-                let vector = Ty::reference(Mutability::Shared, Ty::Vec(self.fresh().into()));
-                (Builtin::Slice(method), vec![vector], if method == Slice::Len { self.usize() } else { Ty::Bool })
+            Callee::Length(method, ty) => {
+                let result = if method == Slice::Len { self.usize() } else { Ty::Bool };
+                (Builtin::Slice(method), vec![Ty::reference(Mutability::Shared, ty)], result)
             }
             Callee::From(to) => return self.conversion(to, call),
             Callee::Library(function @ (Function::Min | Function::Max), ty) => {
@@ -164,6 +164,8 @@ impl Inference<'_> {
         // These types convert from no other of their kind, which decides the type of a literal.
         if matches!(to, Ty::Int(Int { bits: 8, .. }) | Ty::Float(Float::F32)) && !self.resolved(&from).is_unknown() {
             self.table.unify(&from, &to);
+        } else if to == Ty::Char {
+            self.table.unify(&from, &Ty::Int(Int::U8));
         }
         self.last.push((call.name, Obligation::From { from, to }));
         id

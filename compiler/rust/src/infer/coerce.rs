@@ -3,7 +3,7 @@
 use super::{Expect, Inference};
 use crate::body::{ExprId, ExprKind};
 use crate::syntax::{Error, Node, Span};
-use crate::types::{Mutability, Ty};
+use crate::types::{Int, Mutability, Ty};
 
 /// Expressions that must come to one type, such as the branches of an `if`.
 #[derive(Default)]
@@ -36,15 +36,7 @@ impl Inference<'_> {
     pub(super) fn coerce(&mut self, id: ExprId, to: &Ty) {
         if !self.try_coerce(id, to) {
             let found = self.ty(id);
-            self.mismatch(self.value_span(id), to, &found);
-        }
-    }
-
-    /// Where the value of an expression is written: the end of a block, rather than all of it.
-    fn value_span(&self, id: ExprId) -> Span {
-        match &self.body[id].kind {
-            ExprKind::Block(block) => block.tail.map_or(self.span(id), |tail| self.value_span(tail)),
-            _ => self.span(id),
+            self.mismatch(self.body.value_span(id), to, &found);
         }
     }
 
@@ -58,9 +50,9 @@ impl Inference<'_> {
         self.report_about([expected, found], |[expected, found]| {
             let error = Error::error("E0308", "mismatched types")
                 .label(span, format!("expected `{expected}`, found `{found}`"));
-            let is_number = |ty: &Ty| ty.is_integer() || ty.is_float();
+
             match (&expected, &found) {
-                (Ty::Int(_) | Ty::Float(_), _) if is_number(&found) => {
+                (Ty::Int(_) | Ty::Float(_), _) if found.is_number() => {
                     error.hint(format!("convert it with `as {expected}`"))
                 }
                 (_, Ty::Ref(..)) if expected.is_scalar() && found.peeled().is_scalar() => {
@@ -128,9 +120,13 @@ impl Inference<'_> {
         id
     }
 
-    /// An array, vector or slice as a slice.
+    /// An array, vector or slice as a slice, or the bytes of a string.
     pub(super) fn contents(&mut self, id: ExprId) -> ExprId {
-        let (Ty::Array(element, _) | Ty::Vec(element)) = self.ty(id) else { return id };
+        let element = match self.ty(id) {
+            Ty::Array(element, _) | Ty::Vec(element) => element,
+            Ty::Str => Ty::Int(Int::U8).into(),
+            _ => return id,
+        };
         let place = self.place(id);
         self.add(ExprKind::Contents(place), Ty::Slice(element), self.span(id))
     }
@@ -175,7 +171,7 @@ impl Inference<'_> {
             let members = &merge.members;
             let widens = !merge.is_fixed && members.iter().all(|&member| self.try_coerce(member, &found));
             if !widens {
-                self.mismatch(self.value_span(id), &ty, &found);
+                self.mismatch(self.body.value_span(id), &ty, &found);
             }
             merge.ty = Some(if widens { found } else { Ty::Error });
         }

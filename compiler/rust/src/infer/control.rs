@@ -142,15 +142,19 @@ impl Inference<'_> {
         if let Some(otherwise) = node.find(Kind::LET_ELSE).or(node.find(T![super])) {
             self.errors.push(unsupported(otherwise.span(), "`let .. else` statements", "use `match`"));
         }
-        let written = node.after(T![:]).map(|ty| self.sized_type(Some(ty)));
+        let written = node.after(T![:]).map(|ty| self.pattern_type(ty));
         let (pattern, value) = (node.child(0), node.after(T![=]));
         if let Some(value) = value {
             self.extend_temporaries(value, pattern.is_some_and(has_ref_binding));
         }
         self.temporaries.push(Vec::new());
-        let ty = written.unwrap_or_else(|| self.fresh());
+        let (ty, lifetimes) = written.unwrap_or_else(|| (self.fresh(), Vec::new()));
         let value = value.map(|value| self.coerced(Some(value), &ty));
+        if node.after(T![:]).is_some_and(|written| written.text().contains(";_]")) {
+            self.settle();
+        }
         let pattern = self.irrefutable(pattern, &ty, node.span());
+        self.note_lifetimes(&pattern, &lifetimes);
         let initialiser = value.map(|value| if pattern.variable().is_some() { value } else { self.place(value) });
         if initialiser.is_none() && pattern.any(|part| matches!(part.kind, PatternKind::Deref(_))) {
             self.errors.push(syntax_error(pattern.span, "a pattern with a reference needs a value"));
@@ -159,7 +163,7 @@ impl Inference<'_> {
     }
 
     /// Notes which temporaries of a `let`'s initialiser live as long as its block, as in `let row = &vec![0; n];`.
-    fn extend_temporaries(&mut self, node: Node<'_>, is_borrowed: bool) {
+    pub(super) fn extend_temporaries(&mut self, node: Node<'_>, is_borrowed: bool) {
         if is_borrowed {
             let is_projection = |node: &Node<'_>| {
                 matches!(node.kind(), Kind::FIELD_EXPR | Kind::INDEX_EXPR | Kind::PAREN_EXPR | Kind::REF_EXPR)

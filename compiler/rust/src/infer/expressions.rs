@@ -92,19 +92,33 @@ impl Inference<'_> {
         };
         let ty = match (&literal, expect.ty().map(|ty| self.table.shallow(ty))) {
             (Literal::Bool(value), _) => return self.scalar(Ty::Bool, u64::from(*value), span),
+            (&Literal::Char(character), _) => {
+                return match needing_tables([character].into_iter(), span) {
+                    Some(error) => self.fail(error),
+                    None => self.scalar(Ty::Char, character.into(), span),
+                };
+            }
+            (Literal::Text(text), _) => return self.string(text, span),
             (Literal::Bytes(bytes), _) => {
                 let ty = Ty::reference(Mutability::Shared, Ty::Array(Ty::Int(Int::U8).into(), bytes.len() as u64));
-                let value = Value::list(bytes.iter().map(|&byte| Value::Scalar(byte.into())));
-                return self.add(ExprKind::Constant(value), ty, span);
+                return self.add(ExprKind::Constant(Value::bytes(bytes)), ty, span);
             }
             (&Literal::Int(_, Some(int)), _) | (Literal::Int(..), Some(Ty::Int(int))) => Ty::Int(int),
             (&Literal::Float(_, Some(float)), _) | (Literal::Float(..), Some(Ty::Float(float))) => Ty::Float(float),
+            (Literal::Int(..), Some(Ty::Char)) => Ty::Int(Int::U8),
             (Literal::Int(..), _) => self.table.fresh(Class::Int),
             (Literal::Float(..), _) => self.table.fresh(Class::Float),
         };
         let id = self.scalar(ty, 0, span);
         self.literals.push((id, literal));
         id
+    }
+
+    pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
+        if let Some(error) = needing_tables(text.chars(), span) {
+            return self.fail(error);
+        }
+        self.add(ExprKind::Constant(Value::bytes(text.as_bytes())), Ty::reference(Mutability::Shared, Ty::Str), span)
     }
 
     fn tuple(&mut self, node: Node<'_>, expect: Expect<'_>) -> ExprId {
@@ -123,7 +137,14 @@ impl Inference<'_> {
 
     /// The type of the elements in what is expected of an array or vector.
     pub(super) fn expected_element(&mut self, expect: Expect<'_>) -> Option<Ty> {
-        self.table.shallow(expect.ty()?).element().cloned()
+        let expected = self.table.shallow(expect.ty()?);
+        let of_open_array = || {
+            self.pending.iter().rev().find_map(|(_, obligation)| match obligation {
+                Obligation::Array { array, element } if *array == expected => Some(element),
+                _ => None,
+            })
+        };
+        expected.element().or_else(of_open_array).cloned()
     }
 
     fn array(&mut self, node: Node<'_>, expect: Expect<'_>) -> ExprId {
@@ -135,11 +156,22 @@ impl Inference<'_> {
         }
         let element = expected.unwrap_or_else(|| self.fresh());
         let value = self.coerced(node.child(0), &element);
-        let Some(count) = self.array_length(node.child(1)) else { return self.broken(node.span()) };
+        let Some(count) = self.repeat_count(node.child(1), expect) else { return self.broken(node.span()) };
         if count > 1 {
             self.last.push((self.span(value), Obligation::Copy(element.clone())));
         }
         self.add(ExprKind::Repeat { value, count: None }, Ty::Array(element.into(), count), node.span())
+    }
+
+    fn repeat_count(&mut self, node: Option<Node<'_>>, expect: Expect<'_>) -> Option<u64> {
+        if node?.text() != "_" {
+            return self.array_length(node);
+        }
+        if let Some(Ty::Array(_, count)) = expect.ty().map(|ty| self.table.shallow(ty)) {
+            return Some(count);
+        }
+        self.errors.push(unsupported(node?.span(), "lengths that only later code decides", "write the length"));
+        None
     }
 
     pub(super) fn elements(&mut self, list: Node<'_>, expected: Option<Ty>) -> (Vec<ExprId>, Ty) {
@@ -198,7 +230,10 @@ impl Inference<'_> {
         let (span, bracket) = (node.span(), node.find(T!['[']).unwrap_or(node).span());
         let (base, ty) = self.peeled(base);
         let element = ty.element().cloned().unwrap_or_else(|| {
-            self.report_about([&ty], |[ty]| Error::error("E0608", format!("cannot index a `{ty}`")).label(bracket, ""));
+            self.report_about([&ty], |[ty]| match ty {
+                Ty::Str => unsupported(span, "parts of strings", "index `.as_bytes()`"),
+                _ => Error::error("E0608", format!("cannot index a `{ty}`")).label(bracket, ""),
+            });
             Ty::Error
         });
         // Indexing that the standard library implements is placed at the bracket.
@@ -246,7 +281,7 @@ impl Inference<'_> {
     }
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {
-        let ty = self.sized_type(node.after(T![as]));
+        let ty = self.expression_type(node.after(T![as]));
         let operand = self.expr(node.child(0), Expect::Hint(&ty));
         let from = self.ty(operand);
         let is_raw = from == Ty::Address || ty == Ty::Address;
@@ -260,6 +295,16 @@ impl Inference<'_> {
         }
         self.add(ExprKind::Cast(operand), ty, node.span())
     }
+}
+
+/// The runtime has no Unicode tables, so it can print with `{:?}` only those characters past ASCII that stay as they are.
+fn needing_tables(characters: impl Iterator<Item = char>, span: Span) -> Option<Error> {
+    let escaped = characters.filter(|it| !it.is_ascii()).map(char::escape_debug).find(|escaped| escaped.len() > 1)?;
+    Some(unsupported(
+        span,
+        &format!("values with invisible or combining characters such as `{escaped}`"),
+        "put the text in a format string",
+    ))
 }
 
 fn foreign_expression(node: Node<'_>) -> Error {

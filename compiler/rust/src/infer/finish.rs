@@ -109,9 +109,9 @@ impl Inference<'_> {
         let mut errors = Vec::from_iter(
             made.map(|expr| (&expr.ty, expr.span)).chain(locals).find_map(|(ty, span)| self.unrepresentable(ty, span)),
         );
-        let is_slice = |ty: &Ty| matches!(ty, Ty::Slice(_));
+
         errors.extend(
-            body.locals.iter().find(|local| is_slice(&local.ty)).map(|local| unsized_value(local.span, &local.ty)),
+            body.locals.iter().find(|local| local.ty.is_unsized()).map(|local| unsized_value(local.span, &local.ty)),
         );
         for expr in &body.exprs {
             let takes_places =
@@ -121,7 +121,7 @@ impl Inference<'_> {
                 |statement| matches!(statement, Statement::Let { initialiser, .. } if *initialiser == Some(child))))
             };
             expr.kind.for_each_child(|child| {
-                if is_slice(&body[child].ty) && !takes_places && errors.is_empty() && !discards(child) {
+                if body[child].ty.is_unsized() && !takes_places && errors.is_empty() && !discards(child) {
                     errors.push(unsized_value(body[child].span, &body[child].ty));
                 }
             });
@@ -180,7 +180,7 @@ impl Inference<'_> {
                 continue;
             };
             let values: Option<Vec<_>> = elements.iter().map(|&element| self.constant_value(element)).collect();
-            if let Some(values) = values.filter(|_| !ty.has_reference() && !ty.needs_drop()) {
+            if let Some(values) = values.filter(|_| !ty.needs_drop()) {
                 self.body.exprs[index].kind = ExprKind::Constant(Value::list(values));
             }
         }

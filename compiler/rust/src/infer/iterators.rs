@@ -10,7 +10,7 @@ use super::{Expect, Inference, plural};
 use crate::body::{Block, ExprId, ExprKind, Local, LocalId, Pattern, PatternKind};
 use crate::builtin::{Adapter, Builtin, Consumer, Source};
 use crate::syntax::{Error, Kind, Node, Span, T, unsupported};
-use crate::types::{Mutability, Ty};
+use crate::types::{Lifetime, Mutability, Ty};
 
 pub const ITERATOR_METHODS: &[(&str, Builtin)] = &[
     ("rev", Builtin::Adapter(Adapter::Rev)),
@@ -146,9 +146,11 @@ impl Inference<'_> {
                 (vec![start, self.closure(last?, vec![total.clone(), item], &total)], total)
             }
             _ => {
-                let written =
-                    type_arguments.map(|list| self.type_argument(Some(list), list.span()).unwrap_or(Ty::Error));
-                let result = written.unwrap_or_else(|| self.fresh());
+                let written = type_arguments.map(|list| self.type_argument(Some(list), list.span()));
+                let result = match written {
+                    Some(written) => self.expression_type(written),
+                    None => self.fresh(),
+                };
                 self.require(call.name, Obligation::Total { item, result: result.clone() });
                 (vec![], result)
             }
@@ -187,12 +189,15 @@ impl Inference<'_> {
         }
         let declared = self.declared.len();
         let (first_local, first_expr) = (LocalId(self.body.locals.len() as u32), self.body.exprs.len());
-        for (parameter, ty) in list.children().zip(&types) {
-            self.annotation(parameter.after(T![:]), ty);
+        let annotated = list.children().zip(&types).map(|(parameter, ty)| self.annotation(parameter.after(T![:]), ty));
+        let lifetimes: Vec<_> = annotated.collect();
+        if let Some(written) = node.find(Kind::RET_TYPE).and_then(|written| written.child(0)) {
+            let ty = self.expression_type(Some(written));
+            self.demand(written.span(), result, &ty);
         }
-        self.annotation(node.find(Kind::RET_TYPE).and_then(|written| written.child(0)), result);
         let parameters =
             self.parameters(list.children().map(|parameter| parameter.child(0)).zip(types).collect(), list.span());
+        parameters.iter().zip(&lifetimes).for_each(|(pattern, lifetimes)| self.note_lifetimes(pattern, lifetimes));
         let expect = Expect::Type(result);
         let ((value, label), mut values, is_left) = self.breakable(node, expect, |this, label| {
             (this.scoped(|this| this.expr(node.children().last(), expect)), label)
@@ -243,11 +248,12 @@ impl Inference<'_> {
         copies
     }
 
-    fn annotation(&mut self, node: Option<Node<'_>>, ty: &Ty) {
-        if let Some(node) = node {
-            let written = self.sized_type(Some(node));
-            self.demand(node.span(), ty, &written);
-        }
+    /// Checks the type that a closure's parameter is given, and gives its lifetimes.
+    fn annotation(&mut self, node: Option<Node<'_>>, ty: &Ty) -> Vec<Lifetime> {
+        let Some(node) = node else { return Vec::new() };
+        let (written, lifetimes) = self.pattern_type(node);
+        self.demand(node.span(), ty, &written);
+        lifetimes
     }
 
     /// `f64::max` is `|a, b| f64::max(a, b)`, but without coercions.

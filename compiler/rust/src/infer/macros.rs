@@ -4,17 +4,24 @@ use super::obligations::Obligation;
 use super::{Expect, Inference};
 use crate::body::{Block, Comparison, Count, ExprId, ExprKind, Format, Pattern, PatternKind, Piece, Statement, Stream};
 use crate::names::{self, Segment};
-use crate::syntax::template::{self, Align, Argument, Part, Style};
-use crate::syntax::{Error, Kind, MACROS, Node, Span, T, literal, pretty, syntax_error, unsupported};
+use crate::syntax::template::{self, Argument, Part, Style};
+use crate::syntax::{Error, Kind, MACROS, Node, Span, T, literal, pretty, syntax_error};
 use crate::types::{Mutability, Ty};
 
 /// An argument after a format string.
-struct Operand<'a> {
+struct Supplied<'a> {
     name: Option<&'a str>,
     span: Span,
-    /// The index among the format's arguments, or the text of a string literal.
-    value: Result<usize, String>,
+    value: Operand,
     is_used: bool,
+}
+
+#[derive(Clone)]
+enum Operand {
+    /// By its index among the format's arguments.
+    Argument(usize),
+    /// A string literal, which a plain `{}` makes a part of the format's text.
+    Text(String),
 }
 
 impl Inference<'_> {
@@ -156,16 +163,18 @@ impl Inference<'_> {
         format
     }
 
-    fn operand<'a>(&mut self, node: Node<'a>, operands: &mut Vec<Operand<'a>>, format: &mut Format) {
+    fn operand<'a>(&mut self, node: Node<'a>, operands: &mut Vec<Supplied<'a>>, format: &mut Format) {
         let name =
             node.child(0).filter(|name| node.has(T![=]) && name.span().first == name.span().last).map(Node::text);
         let value = if name.is_some() { node.child(1) } else { Some(node) };
         if operands.iter().any(|earlier| earlier.name.is_some() && (name.is_none() || earlier.name == name)) {
             self.errors.push(syntax_error(node.span(), "named arguments come last, and each once"));
         }
-        let value = value.and_then(literal::string).map_or_else(|| Ok(self.expr(value, Expect::Nothing)), Err);
-        let value = value.map(|value| self.add_argument(value, format));
-        operands.push(Operand { name, span: node.span(), value, is_used: false });
+        let value = value.and_then(literal::string).map(Operand::Text).unwrap_or_else(|| {
+            let value = self.expr(value, Expect::Nothing);
+            Operand::Argument(self.add_argument(value, format))
+        });
+        operands.push(Supplied { name, span: node.span(), value, is_used: false });
     }
 
     fn add_argument(&mut self, value: ExprId, format: &mut Format) -> usize {
@@ -177,9 +186,9 @@ impl Inference<'_> {
         &mut self,
         argument: Argument<'_>,
         span: Span,
-        operands: &mut [Operand<'_>],
+        operands: &mut [Supplied<'_>],
         format: &mut Format,
-    ) -> Result<Result<usize, String>, Error> {
+    ) -> Result<Operand, Error> {
         let operand = match argument {
             Argument::Position(position) => operands.get_mut(position),
             Argument::Name(name) => operands.iter_mut().find(|operand| operand.name == Some(name)),
@@ -196,11 +205,11 @@ impl Inference<'_> {
                         && matches!(self.body[place].kind, ExprKind::Local(local) if self.body[local].name == name)
                 };
                 if let Some(earlier) = format.arguments.iter().position(is_this) {
-                    return Ok(Ok(earlier));
+                    return Ok(Operand::Argument(earlier));
                 }
                 let named = self.named(&[Segment { name: name.into(), span }], span);
                 let value = self.value_of(named, span);
-                Ok(Ok(self.add_argument(value, format)))
+                Ok(Operand::Argument(self.add_argument(value, format)))
             }
             (None, Argument::Position(_)) => {
                 Err(syntax_error(span, "the format string has more placeholders than there are arguments"))
@@ -212,7 +221,7 @@ impl Inference<'_> {
         &mut self,
         part: Part<'_>,
         span: Span,
-        operands: &mut [Operand<'_>],
+        operands: &mut [Supplied<'_>],
         format: &mut Format,
     ) -> Result<(), Error> {
         let (argument, style, width, precision) = match part {
@@ -222,12 +231,12 @@ impl Inference<'_> {
             }
             Part::Placeholder { argument, style, width, precision } => (argument, style, width, precision),
         };
-        let string_error = || unsupported(span, "strings in such formats", "put the text in the format string");
         let mut count = |count: Option<template::Count<'_>>| match count {
             None => Ok(None),
             Some(template::Count::Fixed(count)) => Ok(Some(Count::Fixed(count))),
             Some(template::Count::Argument(argument)) => {
-                let index = self.select(argument, span, operands, format)?.map_err(|_| string_error())?;
+                let selected = self.select(argument, span, operands, format)?;
+                let index = self.evaluated(selected, span, format);
                 let (found, span) = (self.body[format.arguments[index]].ty.clone(), self.span(format.arguments[index]));
                 let found = self.table.deep(&found);
                 self.demand(span, &self.usize(), found.peeled());
@@ -236,31 +245,29 @@ impl Inference<'_> {
         };
         let (width, precision) = (count(width)?, count(precision)?);
         match self.select(argument, span, operands, format)? {
-            Ok(argument) => {
+            Operand::Text(text) if style == Style::default() && width.or(precision).is_none() => {
+                format.push_text(&text)
+            }
+            selected => {
+                let argument = self.evaluated(selected, span, format);
                 let reference = &self.body[format.arguments[argument]];
                 self.last.push((reference.span, Obligation::Printable(reference.ty.parts()[0].clone(), style)));
                 format.pieces.push(Piece::Value { argument, style, width, precision });
             }
-            Err(text) => {
-                format.push_text(&padded(&text, style, width).filter(|_| precision.is_none()).ok_or_else(string_error)?)
-            }
         }
         Ok(())
     }
-}
 
-/// A string literal as `{}` prints it, if that is known now.
-fn padded(text: &str, style: Style, width: Option<Count>) -> Option<String> {
-    let Count::Fixed(width) = width.unwrap_or(Count::Fixed(0)) else { return None };
-    let padding = usize::from(width).saturating_sub(text.chars().count());
-    let before = match style.align {
-        None | Some(Align::Left) => 0,
-        Some(Align::Center) => padding / 2,
-        Some(Align::Right) => padding,
-    };
-    let fill = |count| style.fill.unwrap_or(' ').to_string().repeat(count);
-    (!style.debug && style.notation == template::Notation::Decimal)
-        .then(|| fill(before) + text + &fill(padding - before))
+    /// The index of an operand among the format's arguments.
+    fn evaluated(&mut self, operand: Operand, span: Span, format: &mut Format) -> usize {
+        match operand {
+            Operand::Argument(index) => index,
+            Operand::Text(text) => {
+                let value = self.string(&text, span);
+                self.add_argument(value, format)
+            }
+        }
+    }
 }
 
 pub fn unknown_macro(node: Node<'_>) -> Error {
@@ -269,7 +276,7 @@ pub fn unknown_macro(node: Node<'_>) -> Error {
     let error =
         Error::error("L0002", format!("the macro `{name}!` is not in Lathe's subset of Rust")).label(path.span(), "");
     match (name, names::closest(name, MACROS.iter().copied())) {
-        ("format" | "write" | "writeln", _) => error.hint("there are no strings; print the pieces with `print!`"),
+        ("format" | "write" | "writeln", _) => error.hint("strings cannot be built; print the pieces with `print!`"),
         ("matches", _) => error.hint("use `match`"),
         (_, Some(similar)) => error.hint(format!("did you mean `{similar}!`?")),
         _ => error.hint("there are `vec!`, the printing macros, the assertions, `panic!` and `unreachable!`"),

@@ -1,4 +1,4 @@
-//! Method calls on numbers and slices.
+//! Method calls on numbers, slices and strings.
 
 use super::calls::Call;
 use super::iterators::ITERATOR_METHODS;
@@ -6,11 +6,11 @@ use super::obligations::Obligation;
 use super::paths::growing_vector;
 use super::{Expect, Inference};
 use crate::body::ExprId;
-use crate::builtin::{Builtin, Number, Slice, Source};
+use crate::builtin::{Adapter, Builtin, Number, Slice, Source};
 use crate::names;
 use crate::syntax::{Error, Kind, Node, Span};
 use crate::types::Mutability::{self, Mutable, Shared};
-use crate::types::Ty;
+use crate::types::{Int, Ty};
 
 const SLICE_METHODS: &[(&str, Builtin, Mutability)] = &[
     ("len", Builtin::Slice(Slice::Len), Shared),
@@ -51,11 +51,13 @@ impl Inference<'_> {
             _ => self
                 .ordering_method(receiver, name, &call)
                 .or_else(|| self.number_method(place, &ty, name, &call))
+                .or_else(|| self.string_method(place, &ty, name, &call))
                 .or_else(|| self.slice_method(place, ty.element()?, name, &call)),
         };
         found.unwrap_or_else(|| {
             let known = match ty {
                 Ty::Iterator(_) => ITERATOR_METHODS.iter().map(|&(name, _)| name).collect(),
+                Ty::Str => vec!["len", "is_empty", "as_bytes", "bytes"],
                 _ if ty.element().is_some() => SLICE_METHODS.iter().map(|&(name, ..)| name).chain(["clone"]).collect(),
                 _ => Number::all_of(&ty).map(|(name, _)| name).collect(),
             };
@@ -83,6 +85,23 @@ impl Inference<'_> {
             Number::named(name, ty).filter(|method| method.has_receiver() && !matches!(ty, Ty::Variable(_)))?;
         let (parameters, result) = method.signature(ty);
         Some(self.builtin(Builtin::Number(method), Some(receiver), call, &parameters[1..], result))
+    }
+
+    fn string_method(&mut self, place: ExprId, ty: &Ty, name: &str, call: &Call<'_>) -> Option<ExprId> {
+        let byte = Ty::Int(Int::U8);
+        match (ty, name) {
+            (Ty::Str, "len" | "is_empty") => self.slice_method(place, &byte, name, call),
+            (Ty::Str, "as_bytes" | "bytes") if !self.has_arity(call, 0) => Some(self.abandon(call)),
+            (Ty::Str, "as_bytes") => {
+                let bytes = self.contents(place);
+                Some(self.borrow(Shared, bytes, call.span))
+            }
+            (Ty::Str, "bytes") => {
+                let elements = self.slice_method(place, &byte, "iter", call);
+                Some(self.builtin(Builtin::Adapter(Adapter::Copied), elements, call, &[], Ty::Iterator(byte.into())))
+            }
+            _ => None,
+        }
     }
 
     fn slice_method(&mut self, place: ExprId, element: &Ty, name: &str, call: &Call<'_>) -> Option<ExprId> {
@@ -173,6 +192,9 @@ impl Inference<'_> {
 fn instead_of(ty: &Ty, name: &str) -> Option<&'static str> {
     let is_iterator = matches!(ty, Ty::Iterator(_));
     Some(match name {
+        "to_string" | "to_owned" => "strings cannot be built; print the pieces with `print!`",
+        "chars" | "char_indices" => "use `.bytes()`, and `as char`",
+        _ if *ty == Ty::Str => return None,
         "collect" if is_iterator => "make a `vec![value; n]`, and fill it in a `for` loop",
         "min" | "max" if is_iterator => "use `fold`, as in `.fold(0, |best, x| best.max(x))`",
         "for_each" | "next" | "nth" | "last" | "find" | "position" | "take_while" | "skip_while" | "flat_map"
@@ -183,8 +205,12 @@ fn instead_of(ty: &Ty, name: &str) -> Option<&'static str> {
         }
         "get" | "get_mut" | "first" | "last" => "it gives an `Option`; test `len()`, and index",
         "sort" | "sort_unstable" | "sort_by" | "binary_search" => "write it as a function of your own",
-        "contains" => "use `.iter().any(..)`, or two comparisons",
-        "into" | "try_into" | "try_from" => "convert with `as` or `T::from`; make an array from a slice by indexing",
+        "contains" if is_iterator => "compare with both ends of the range",
+        "contains" => "use `.iter().any(..)`",
+        "default" => "write the value",
+        "into" | "try_into" | "try_from" if ty.is_scalar() => "convert with `as` or `T::from`",
+        "into" | "try_into" | "try_from" => "use `.to_vec()`, or `copy_from_slice` into an array",
+        _ if name.contains("ascii") => "compare with the ends of a range, as in `b'0' <= c && c <= b'9'`",
         _ if name.starts_with("checked_") || name.starts_with("overflowing_") => {
             "use the `wrapping_` or `saturating_` form, and compare"
         }

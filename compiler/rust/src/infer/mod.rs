@@ -31,7 +31,7 @@ use crate::body::{Block, Body, Expr, ExprId, ExprKind, Local, LocalId, Signature
 use crate::items::{self, Item, Scope};
 use crate::syntax::literal::Literal;
 use crate::syntax::{Error, Kind, Node, Span};
-use crate::types::{Class, Int, Ty};
+use crate::types::{Class, Int, Lifetime, Ty};
 
 /// What the place of an expression says about its type.
 #[derive(Clone, Copy)]
@@ -75,6 +75,8 @@ pub struct Inference<'db> {
     extended: FxHashMap<Span, usize>,
     breakables: Vec<Breakable>,
     label_count: u32,
+    /// Those of the references in the written type that is being read.
+    lifetimes: Vec<Lifetime>,
     result: Option<Ty>,
     /// Whether the code since the last branch cannot finish.
     diverges: bool,
@@ -112,6 +114,7 @@ impl<'db> Inference<'db> {
             extended: FxHashMap::default(),
             breakables: Vec::new(),
             label_count: 0,
+            lifetimes: Vec::new(),
             result: None,
             diverges: false,
             diverging: Vec::new(),
@@ -126,8 +129,13 @@ impl<'db> Inference<'db> {
         self.is_tainted = signature.result.has_error();
         let parameters = function.find(Kind::PARAM_LIST).into_iter().flat_map(Node::children);
         let patterns =
-            parameters.zip(&signature.parameters).map(|(parameter, (_, ty))| (parameter.child(0), ty.clone()));
-        self.body.parameters = self.parameters(patterns.collect(), function.span());
+            parameters.zip(&signature.parameters).map(|(node, parameter)| (node.child(0), parameter.ty.clone()));
+        let patterns = self.parameters(patterns.collect(), function.span());
+        patterns
+            .iter()
+            .zip(&signature.parameters)
+            .for_each(|(pattern, it)| self.note_lifetimes(pattern, &it.lifetimes));
+        self.body.parameters = patterns;
         self.result = Some(signature.result.clone());
         let root = match function.find(Kind::BLOCK_EXPR) {
             Some(block) => self.function_block(block, &signature.result, function.find(Kind::RET_TYPE)),
@@ -138,7 +146,8 @@ impl<'db> Inference<'db> {
 
     /// Infers a constant expression.
     pub fn constant(mut self, node: Option<Node<'_>>, ty: &Ty) -> Inferred {
-        let root = self.coerced(node, ty);
+        node.into_iter().for_each(|node| self.extend_temporaries(node, false));
+        let root = self.scoped(|this| this.coerced(node, ty));
         self.finish(root)
     }
 

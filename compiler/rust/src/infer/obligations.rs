@@ -21,6 +21,11 @@ pub enum Obligation {
         right: Ty,
     },
     Index(Ty),
+    /// Of the type `[element; _]`.
+    Array {
+        array: Ty,
+        element: Ty,
+    },
     /// Of `sum` and `product`.
     Total {
         item: Ty,
@@ -86,6 +91,14 @@ impl Inference<'_> {
                 }),
             },
             Obligation::Index(ty) if !self.table.shallow(ty).is_unknown() => self.require_index(ty, span),
+            Obligation::Array { array, element } => match self.table.shallow(array) {
+                found if found.is_unknown() => return false,
+                found @ Ty::Array(_, count) => self.demand(span, &Ty::Array(element.clone().into(), count), &found),
+                found => self.report_about([element, &found], |[element, found]| {
+                    Error::error("E0308", "mismatched types")
+                        .label(span, format!("expected `[{element}; _]`, found `{found}`"))
+                }),
+            },
             Obligation::Total { item, result } => {
                 let total = self.table.shallow(result);
                 let term = match self.table.shallow(item) {
@@ -95,7 +108,7 @@ impl Inference<'_> {
                 if (term.is_unknown() || total.is_unknown()) && term != Ty::Error && total != Ty::Error {
                     return false;
                 }
-                if !self.table.unify(&term, &total) || !(total.is_integer() || total.is_float()) {
+                if !self.table.unify(&term, &total) || !total.is_number() {
                     self.report_about([item, result], |[item, result]| {
                         let error = Error::error(
                             "E0277",
@@ -131,7 +144,6 @@ impl Inference<'_> {
 }
 
 fn violation(obligation: &Obligation, ty: &Ty, to: &Ty, span: Span) -> Option<Error> {
-    let is_number = |ty: &Ty| ty.is_integer() || ty.is_float();
     let is_long_tuple = |ty: &Ty| ty.parts().len() > 12;
     let (code, message, hint) = match obligation {
         Obligation::Unary(UnaryOp::Negate, _)
@@ -143,16 +155,21 @@ fn violation(obligation: &Obligation, ty: &Ty, to: &Ty, span: Span) -> Option<Er
                 "only floats and signed integers can be negated; there is also `wrapping_neg`",
             )
         }
-        Obligation::Unary(UnaryOp::Not, _) if ty.as_int().is_none() => {
+        Obligation::Unary(UnaryOp::Not, _) if !ty.is_integer() && *ty != Ty::Bool => {
             ("E0600", format!("cannot apply `!` to `{ty}`"), "`!` works on `bool` and on integers")
         }
-        Obligation::Cast { .. } if ty == to || *ty == Ty::Never || is_number(ty) && is_number(to) => return None,
-        Obligation::Cast { .. } if *ty == Ty::Bool && to.is_integer() => return None,
+        Obligation::Cast { .. } if ty == to || *ty == Ty::Never || ty.is_number() && to.is_number() => return None,
+        Obligation::Cast { .. }
+            if matches!((ty, to), (Ty::Bool | Ty::Char, Ty::Int(_)) | (&Ty::Int(Int::U8), Ty::Char)) =>
+        {
+            return None;
+        }
         Obligation::Cast { .. } => {
             let hint = match (ty, to) {
                 (Ty::Ref(..), _) => "dereference it first, with `*`",
                 (_, Ty::Bool) => "compare it instead: `!= 0`",
-                (Ty::Bool, _) => "cast it to an integer first",
+                (_, Ty::Char) => "only a `u8` can be cast to a `char`",
+                (Ty::Bool | Ty::Char, _) => "cast it to an integer first",
                 _ => "`as` converts between numbers",
             };
             ("E0606", format!("cannot cast `{ty}` to `{to}`"), hint)
@@ -181,8 +198,10 @@ fn violation(obligation: &Obligation, ty: &Ty, to: &Ty, span: Span) -> Option<Er
         }
         Obligation::Printable(_, style) if !style.debug => {
             let (fits, hint) = match style.notation {
-                Notation::Decimal => (ty.peeled().is_scalar() || *ty == Ty::Never, "use `{:?}`"),
-                Notation::LowerExp | Notation::UpperExp => (is_number(ty.peeled()), "this format is for numbers"),
+                Notation::Decimal => {
+                    (ty.peeled().is_scalar() || matches!(ty.peeled(), Ty::Str | Ty::Never), "use `{:?}`")
+                }
+                Notation::LowerExp | Notation::UpperExp => (ty.peeled().is_number(), "this format is for numbers"),
                 _ => (ty.peeled().is_integer(), "this format is for integers"),
             };
             Some(("E0277", format!("`{ty}` cannot be printed in this format"), hint)).filter(|_| !fits)?
@@ -196,6 +215,8 @@ fn violation(obligation: &Obligation, ty: &Ty, to: &Ty, span: Span) -> Option<Er
 fn converts_losslessly(from: &Ty, to: &Ty) -> bool {
     match (from, to) {
         _ if from == to => true,
+        (_, Ty::Char) => *from == Ty::Int(Int::U8),
+        (Ty::Char, _) => matches!(*to, Ty::Int(Int::U32 | Int::U64)),
         (Ty::Bool, _) | (Ty::Float(Float::F32), Ty::Float(Float::F64)) => true,
         (Ty::Int(from), _) if from.is_size => false,
         (Ty::Int(from), Ty::Float(to)) => from.bits < to.bits(),

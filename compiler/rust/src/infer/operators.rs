@@ -185,7 +185,7 @@ impl Inference<'_> {
                 return self.are_comparable(is_equality, &a, &b);
             }
             (Ty::Tuple(fields), ..) if fields.len() > 12 => return Some(false),
-            _ if !is_equality || left.is_scalar() || matches!(left, Ty::Tuple(_)) => {
+            _ if !is_equality || left.is_scalar() || matches!(left, Ty::Tuple(_) | Ty::Str) => {
                 return Some(self.table.unify(&left, &right));
             }
             _ if right.is_unknown() => return None,

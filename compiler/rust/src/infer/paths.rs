@@ -24,8 +24,8 @@ pub enum Callee {
     Library(library::Function, Ty),
     Number(Number, Ty),
     From(Ty),
-    /// A method that is named through `Vec`.
-    Vector(Slice),
+    /// `len` or `is_empty`, named through the type that has it.
+    Length(Slice, Ty),
 }
 
 pub enum Named {
@@ -72,7 +72,8 @@ impl<'db> Inference<'db> {
             (_, Named::Value(value)) if self.body[*value].ty == Ty::Error => named,
             (Some(index), Named::Callee(Callee::Library(_, ty))) if index + 1 == segments.len() => {
                 let written = self.type_argument(segments[index].find(Kind::GENERIC_ARG_LIST), path.span());
-                self.table.unify(ty, &written.unwrap_or(Ty::Error));
+                let written = self.expression_type(written);
+                self.table.unify(ty, &written);
                 named
             }
             _ => Named::Value(self.fail(Error::error("E0107", "this takes no type arguments").label(path.span(), ""))),
@@ -109,8 +110,8 @@ impl<'db> Inference<'db> {
                 return Named::Callee(Callee::Library(function, self.fresh()));
             }
             Some((Definition::Library(Library::Constant(ty, bits)), [])) => self.scalar(ty, bits, span),
-            Some((Definition::Library(Library::Vec), [method])) if matches!(&*method.name, "len" | "is_empty") => {
-                return Named::Callee(Callee::Vector(if method.name == "len" { Slice::Len } else { Slice::IsEmpty }));
+            Some((Definition::Library(Library::Vec), [method])) if let Some(method) = length_method(&method.name) => {
+                return Named::Callee(Callee::Length(method, Ty::Vec(self.fresh().into())));
             }
             Some((Definition::Library(Library::Vec), _)) => self.fail(growing_vector(span)),
             Some((definition, rest)) => match (self.defined_type(&definition), rest) {
@@ -150,12 +151,26 @@ impl<'db> Inference<'db> {
         if let Some(method) = Number::named(name, &ty) {
             return Named::Callee(Callee::Number(method, ty));
         }
+        if let Some(method) = length_method(name).filter(|_| ty == Ty::Str) {
+            return Named::Callee(Callee::Length(method, ty));
+        }
         if name == "from" && ty.is_scalar() {
             return Named::Callee(Callee::From(ty));
         }
-        let known = Number::all_of(&ty).map(|(name, _)| name).chain(TYPE_CONSTANTS).collect();
+        let known = Number::all_of(&ty)
+            .map(|(name, _)| name)
+            .chain(TYPE_CONSTANTS.into_iter().filter(|name| builtin::type_constant(&ty, name).is_some()))
+            .collect();
         self.no_such_member(&ty, name, *name_span, known);
         Named::Value(self.broken(span))
+    }
+}
+
+fn length_method(name: &str) -> Option<Slice> {
+    match name {
+        "len" => Some(Slice::Len),
+        "is_empty" => Some(Slice::IsEmpty),
+        _ => None,
     }
 }
 

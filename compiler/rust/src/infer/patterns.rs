@@ -80,6 +80,12 @@ impl Inference<'_> {
             Kind::TUPLE_PAT | Kind::SLICE_PAT | Kind::LITERAL_PAT | Kind::RANGE_PAT | Kind::PATH_PAT
         ) || self.names_constant(node);
         let kind = match (node.kind(), &ty) {
+            // A string is a reference itself, and looks through none.
+            (Kind::LITERAL_PAT | Kind::PATH_PAT | Kind::IDENT_PAT, Ty::Ref(..))
+                if looks_through && *self.table.deep(&ty).peeled() == Ty::Str =>
+            {
+                PatternKind::Text(self.pattern_value(node, &ty, false))
+            }
             (_, Ty::Ref(mutability, target)) if looks_through => {
                 let mode = Some(mode.unwrap_or(*mutability).min(*mutability));
                 PatternKind::Deref(self.pattern(Some(node), target, mode, bindings, span).into())
@@ -176,7 +182,7 @@ impl Inference<'_> {
         let by_reference = if is_ref { Some(Mutability::when(is_mut)) } else { mode };
         let local_ty = match (by_reference, ty) {
             (Some(mutability), _) => Ty::reference(mutability, ty.clone()),
-            (None, Ty::Slice(_)) => {
+            (None, _) if ty.is_unsized() => {
                 self.report_about([ty], |[ty]| unsized_value(span, &ty));
                 Ty::Error
             }
@@ -258,14 +264,19 @@ impl Inference<'_> {
             }
         };
         let found = self.ty(value);
-        self.demand(span, ty, &found);
+        let is_text = found == Ty::reference(Mutability::Shared, Ty::Str);
+        // The pattern has looked through references, so a byte string would not fit even where it should.
+        if is_text || !matches!(found, Ty::Ref(..)) {
+            self.demand(span, ty, &found);
+        }
         if self.body[value].kind.is_place() {
             self.errors.push(
                 Error::error("E0080", "only literals and constants can stand in a pattern")
                     .label(span, "")
                     .hint("use a guard: `x if x < limit`"),
             );
-        } else if !(found.is_integer() || !is_bound && is_discrete(&found)) && self.body[value].kind != ExprKind::Error
+        } else if !(found.is_integer() || found == Ty::Char || !is_bound && (is_text || is_discrete(&found)))
+            && self.body[value].kind != ExprKind::Error
         {
             self.errors.push(unsupported(
                 span,
@@ -336,9 +347,9 @@ fn needs_parentheses(node: Node<'_>, bindings: &Bindings) -> bool {
     node.kind() == Kind::RANGE_PAT && (matches!(node.preceding(), T![&] | T![mut]) || is_open_element())
 }
 
-/// Whether it is made of integers, `bool`s and tuples.
+/// Whether it is made of integers, characters, `bool`s and tuples.
 fn is_discrete(ty: &Ty) -> bool {
-    !ty.contains(&|part| !part.is_integer() && !matches!(part, Ty::Bool | Ty::Tuple(_)))
+    !ty.contains(&|part| !part.is_integer() && !matches!(part, Ty::Bool | Ty::Char | Ty::Tuple(_)))
 }
 
 fn has_binding_alternatives(pattern: &Pattern) -> bool {

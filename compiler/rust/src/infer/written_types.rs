@@ -1,16 +1,19 @@
 //! Types as they are written, and the constant expressions in them.
 
+use super::obligations::Obligation;
 use super::{Inference, plural};
+use crate::body::Pattern;
 use crate::library::Library;
 use crate::names::{Definition, Namespace, Segment};
 use crate::syntax::split::ItemKind;
 use crate::syntax::{Error, Kind, Node, Span, T, over_limit, unsupported};
-use crate::types::{Mutability, Ty};
+use crate::types::{Lifetime, Mutability, Ty};
 use crate::{layout, limits, queries};
 
 impl<'db> Inference<'db> {
-    /// A type in a signature, constant or alias, where nothing is inferred.
-    pub fn item_type(&mut self, node: Option<Node<'_>>, is_sized: bool) -> Ty {
+    /// A type in a signature, constant or alias, where nothing is inferred, and its lifetimes.
+    pub fn item_type(&mut self, node: Option<Node<'_>>, is_sized: bool) -> (Ty, Vec<Lifetime>) {
+        self.lifetimes.clear();
         let ty = if is_sized { self.sized_type(node) } else { self.written_type(node) };
         let (ty, span) = (self.table.deep(&ty), node.map(Node::span).unwrap_or_default());
         let error = if std::mem::take(&mut self.table.has_overflowed) {
@@ -22,15 +25,51 @@ impl<'db> Inference<'db> {
         } else if let Some(error) = self.unrepresentable(&ty, span) {
             error
         } else {
-            return ty;
+            return (ty, std::mem::take(&mut self.lifetimes));
         };
-        self.type_error(error)
+        (self.type_error(error), Vec::new())
+    }
+
+    /// The type after the pattern of a `let` or closure, and its lifetimes.
+    pub(super) fn pattern_type(&mut self, node: Node<'_>) -> (Ty, Vec<Lifetime>) {
+        self.lifetimes.clear();
+        let ty = self.sized_type(Some(node));
+        // A `_` may turn out to hold references, which would shift the lifetimes.
+        if self.lifetimes.contains(&Lifetime::Static) && has_placeholder(node) {
+            return (
+                self.type_error(unsupported(node.span(), "types with both `_` and `'static`", "leave one of them out")),
+                Vec::new(),
+            );
+        }
+        (ty, std::mem::take(&mut self.lifetimes))
+    }
+
+    /// Leaves the lifetimes of a pattern's type to the borrow checker.
+    pub(super) fn note_lifetimes(&mut self, pattern: &Pattern, lifetimes: &[Lifetime]) {
+        if lifetimes.contains(&Lifetime::Static) {
+            self.body.lifetimes.insert(pattern.span, lifetimes.to_vec());
+        }
+    }
+
+    /// The type after `as`, in a `::<..>`, or of a closure's result.
+    pub(super) fn expression_type(&mut self, node: Option<Node<'_>>) -> Ty {
+        let Some(node) = node else { return Ty::Error };
+        match self.pattern_type(node) {
+            (_, lifetimes) if lifetimes.contains(&Lifetime::Static) => {
+                self.type_error(unsupported(node.span(), "lifetimes in this place", "leave `'static` out"))
+            }
+            (ty, _) => ty,
+        }
     }
 
     /// The error for a type that no value may have.
     pub(super) fn unrepresentable(&self, ty: &Ty, span: Span) -> Option<Error> {
         if ty.contains(&|ty| matches!(ty, Ty::Vec(element) if element.has_reference())) {
-            return Some(unsupported(span, "references in a vector", "store indices, or the values themselves"));
+            return Some(unsupported(
+                span,
+                "references in a vector",
+                "use an array, or store indices or the values themselves",
+            ));
         }
         let is_too_large =
             |ty: &Ty| !ty.parts().is_empty() && layout::size(ty, self.pointer_bits()) > limits::VALUE_BYTES;
@@ -44,9 +83,9 @@ impl<'db> Inference<'db> {
         Ty::Error
     }
 
-    pub(super) fn sized_type(&mut self, node: Option<Node<'_>>) -> Ty {
+    fn sized_type(&mut self, node: Option<Node<'_>>) -> Ty {
         match (self.written_type(node), node) {
-            (ty @ Ty::Slice(_), Some(node)) => self.type_error(unsized_value(node.span(), &ty)),
+            (ty, Some(node)) if ty.is_unsized() => self.type_error(unsized_value(node.span(), &ty)),
             (ty, _) => ty,
         }
     }
@@ -58,13 +97,11 @@ impl<'db> Inference<'db> {
             Kind::INFER_TYPE => return self.fresh(),
             Kind::TUPLE_TYPE => return Ty::Tuple(node.children().map(|field| self.sized_type(Some(field))).collect()),
             Kind::SLICE_TYPE => return Ty::Slice(self.sized_type(node.child(0)).into()),
-            Kind::ARRAY_TYPE => {
-                let element = self.sized_type(node.child(0));
-                let count = self.array_length(node.find(Kind::CONST_ARG).and_then(|count| count.child(0)));
-                return count.map_or(Ty::Error, |count| Ty::Array(element.into(), count));
-            }
-            Kind::REF_TYPE if node.find(Kind::LIFETIME).is_none_or(|lifetime| self.is_implied(lifetime.text())) => {
-                return Ty::reference(Mutability::when(node.has(T![mut])), self.written_type(node.children().last()));
+            Kind::ARRAY_TYPE => return self.array_type(node),
+            Kind::REF_TYPE
+                if node.find(Kind::LIFETIME).is_none_or(|lifetime| matches!(lifetime.text(), "'_" | "'static")) =>
+            {
+                return self.reference_type(node);
             }
             Kind::PATH_TYPE => return node.child(0).map_or(Ty::Error, |path| self.named_type(path)),
             Kind::REF_TYPE => ("named lifetimes", "leave the lifetime out, and return indices instead of references"),
@@ -77,10 +114,26 @@ impl<'db> Inference<'db> {
         self.type_error(unsupported(node.span(), construct, instead))
     }
 
-    /// Whether writing this lifetime here is the same as leaving it out.
-    fn is_implied(&self, lifetime: &str) -> bool {
-        let is_constant = matches!(self.item.kind(self.db), ItemKind::Const | ItemKind::Static);
-        lifetime == "'_" || lifetime == "'static" && is_constant && self.body.exprs.is_empty()
+    fn reference_type(&mut self, node: Node<'_>) -> Ty {
+        let first = self.lifetimes.len();
+        self.lifetimes.push(Lifetime::Elided);
+        let target = self.written_type(node.children().last());
+        // What a reference points to lives at least as long as it does.
+        if node.find(Kind::LIFETIME).is_some_and(|lifetime| lifetime.text() == "'static") {
+            self.lifetimes[first..].fill(Lifetime::Static);
+        }
+        Ty::reference(Mutability::when(node.has(T![mut])), target)
+    }
+
+    fn array_type(&mut self, node: Node<'_>) -> Ty {
+        let element = self.sized_type(node.child(0));
+        let count = node.find(Kind::CONST_ARG).and_then(|count| count.child(0));
+        if count.is_some_and(|count| count.text() == "_") {
+            let array = self.fresh();
+            self.pending.push((node.span(), Obligation::Array { array: array.clone(), element }));
+            return array;
+        }
+        self.array_length(count).map_or(Ty::Error, |count| Ty::Array(element.into(), count))
     }
 
     fn named_type(&mut self, path: Node<'_>) -> Ty {
@@ -90,12 +143,18 @@ impl<'db> Inference<'db> {
         let ty = match &definition {
             Definition::Broken => return Ty::Error,
             Definition::Library(Library::Vec) if rest.is_empty() => {
-                return self.type_argument(arguments, path.span()).map_or(Ty::Error, |element| Ty::Vec(element.into()));
+                return self
+                    .type_argument(arguments, path.span())
+                    .map_or(Ty::Error, |element| Ty::Vec(self.sized_type(Some(element)).into()));
             }
             _ => self.defined_type(&definition).filter(|_| rest.is_empty()),
         };
         let (code, fault) = match ty {
-            Some(ty) if !path.segments().iter().any(|segment| segment.children().count() > 1) => return ty,
+            Some(ty) if !path.segments().iter().any(|segment| segment.children().count() > 1) => {
+                // Only an alias has references in it, and those are `'static`.
+                self.lifetimes.extend(std::iter::repeat_n(Lifetime::Static, ty.reference_count()));
+                return ty;
+            }
             Some(_) => ("E0107", "takes no type arguments"),
             None => ("E0573", "is not a type"),
         };
@@ -116,12 +175,12 @@ impl<'db> Inference<'db> {
     }
 
     /// The one type in a `<..>`.
-    pub(super) fn type_argument(&mut self, list: Option<Node<'_>>, span: Span) -> Option<Ty> {
+    pub(super) fn type_argument<'a>(&mut self, list: Option<Node<'a>>, span: Span) -> Option<Node<'a>> {
         let arguments: Vec<_> = list.into_iter().flat_map(Node::children).collect();
         if let [argument] = arguments[..]
             && argument.kind() == Kind::TYPE_ARG
         {
-            return Some(self.sized_type(argument.child(0)));
+            return argument.child(0);
         }
         let found = format!("found {}", plural(arguments.len(), "argument"));
         self.errors.push(Error::error("E0107", "expected one type between `<` and `>`").label(span, found));
@@ -130,10 +189,6 @@ impl<'db> Inference<'db> {
 
     /// Evaluates the length of an array, which is a body of its own.
     pub(super) fn array_length(&mut self, node: Option<Node<'_>>) -> Option<u64> {
-        if node?.text() == "_" {
-            self.errors.push(unsupported(node?.span(), "inferred array lengths", "write the length"));
-            return None;
-        }
         let mut inner = Inference::new(self.db, self.item);
         inner.scope = self.scope;
         if node?.kind() != Kind::LITERAL {
@@ -149,5 +204,9 @@ impl<'db> Inference<'db> {
 
 pub fn unsized_value(span: Span, ty: &Ty) -> Error {
     let error = Error::error("E0277", format!("the size of `{ty}` is not known when the program is compiled"));
-    error.label(span, "").hint("borrow the slice with `&` or `&mut`")
+    error.label(span, "").hint("borrow it with `&` or `&mut`")
+}
+
+fn has_placeholder(ty: Node<'_>) -> bool {
+    ty.kind() == Kind::INFER_TYPE || ty.children().any(has_placeholder)
 }

@@ -12,7 +12,7 @@ use super::memory::Address;
 use super::places::Place;
 use super::usage::{is_inert, lent_place};
 use super::{Diverged, Flow, Lowering, Values, scalar_types};
-use crate::body::{Body, ExprId, ExprKind, LocalId, Signature, Statement};
+use crate::body::{Body, ExprId, ExprKind, LocalId, Parameter, Signature, Statement};
 use crate::types::{Mutability, Ty};
 
 type Marks = &'static [&'static str];
@@ -34,7 +34,7 @@ impl<'ir> Abi<'ir> {
             true => Self { inputs: vec![ir.pointer_type()], marks: vec![UNIQUE], results: Vec::new() },
             false => Self { inputs: Vec::new(), marks: Vec::new(), results: scalar_types(ir, &signature.result) },
         };
-        for (_, ty) in &signature.parameters {
+        for Parameter { ty, .. } in &signature.parameters {
             abi.inputs.extend(scalar_types(ir, ty));
             add_marks(ty, ty.is_copy(), &mut abi.marks);
         }
@@ -48,8 +48,8 @@ fn add_marks(ty: &Ty, is_shared: bool, marks: &mut Vec<Marks>) {
     match ty {
         Ty::Tuple(fields) => fields.iter().for_each(|field| add_marks(field, is_shared, marks)),
         Ty::Ref(Mutability::Shared, target) => add_marks(target, true, marks),
-        Ty::Ref(_, target) if matches!(**target, Ty::Slice(_)) => marks.extend([pointer, &[]]),
-        Ty::Slice(_) | Ty::Vec(_) => marks.extend([pointer, &[]]),
+        Ty::Ref(_, target) if target.is_unsized() => marks.extend([pointer, &[]]),
+        Ty::Slice(_) | Ty::Str | Ty::Vec(_) => marks.extend([pointer, &[]]),
         Ty::Ref(..) | Ty::Array(..) => marks.push(pointer),
         _ => marks.push(&[]),
     }

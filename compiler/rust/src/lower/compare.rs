@@ -39,8 +39,8 @@ impl<'ir> Lowering<'_, 'ir> {
                 pairs.rev().fold(None, decide).unwrap_or_else(|| b.bool(when_equal))
             }
             _ => {
-                let sides =
-                    [(left_ty, left), (right_ty, right)].map(|(ty, view)| (&ty.parts()[0], self.elements(ty, &view)));
+                let sides = [(left_ty, left), (right_ty, right)]
+                    .map(|(ty, view)| (ty.stored_element(), self.elements(ty, &view)));
                 if op == Comparison::Eq { self.are_equal(sides) } else { self.compare_elements(op, sides) }
             }
         }

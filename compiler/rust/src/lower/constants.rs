@@ -5,10 +5,11 @@ use lathe_dialects::mem::Constant;
 use lathe_ir::{Builder, Type, Value};
 use smallvec::smallvec;
 
+use super::image::Image;
 use super::{Lowering, Values};
 use crate::body::{Body, ExprId, ExprKind};
+use crate::eval;
 use crate::types::{Int, Ty};
-use crate::{eval, layout};
 
 impl<'ir> Lowering<'_, 'ir> {
     /// A view of a constant.
@@ -18,7 +19,7 @@ impl<'ir> Lowering<'_, 'ir> {
             Ty::Ref(_, target) => self.constant(target, value),
             Ty::Tuple(fields) => fields.iter().zip(parts).flat_map(|(ty, part)| self.constant(ty, part)).collect(),
             Ty::Array(element, _) => smallvec![self.data(element, parts)],
-            Ty::Slice(element) => smallvec![self.data(element, parts), b.size(parts.len() as i64)],
+            Ty::Slice(_) | Ty::Str => smallvec![self.data(ty.stored_element(), parts), b.size(parts.len() as i64)],
             // Going through an `f64` could change the bits of a NaN.
             Ty::Float(float) if float.decode(value.bits()).is_nan() => {
                 let bits = b.int(self.ir().int_type(float.bits()), value.bits() as i64);
@@ -49,30 +50,9 @@ impl<'ir> Lowering<'_, 'ir> {
     /// A table may be long and often used, so it is encoded once, at the start of the function.
     fn data(&self, element: &Ty, values: &[eval::Value]) -> Value<'ir> {
         *self.tables.borrow_mut().entry((values.as_ptr(), element.clone())).or_insert_with(|| {
-            let mut bytes = vec![0; self.size_of(element) as usize * values.len()];
-            self.encode_all(element, values, &mut bytes);
-            let start = Builder::at_start(self.function.region(0).entry());
-            Constant::build(start, &bytes, layout::alignment(element, self.pointer_bits())).start()
+            let image = Image::of(element, values, self.pointer_bits());
+            image.address(self.module, Builder::at_start(self.function.region(0).entry()))
         })
-    }
-
-    fn encode_all(&self, element: &Ty, values: &[eval::Value], bytes: &mut [u8]) {
-        let stride = self.size_of(element).max(1) as usize;
-        values.iter().zip(bytes.chunks_exact_mut(stride)).for_each(|(value, bytes)| self.encode(element, value, bytes));
-    }
-
-    /// All targets are little-endian.
-    fn encode(&self, ty: &Ty, value: &eval::Value, bytes: &mut [u8]) {
-        match ty {
-            Ty::Array(element, _) => self.encode_all(element, value.parts(), bytes),
-            Ty::Tuple(fields) => {
-                for (index, (field, part)) in fields.iter().zip(value.parts()).enumerate() {
-                    let offset = layout::field_offset(fields, index, self.pointer_bits()) as usize;
-                    self.encode(field, part, &mut bytes[offset..][..self.size_of(field) as usize]);
-                }
-            }
-            _ => bytes.copy_from_slice(&value.bits().to_le_bytes()[..bytes.len()]),
-        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! The functions that C calls: `main`, and a wrapper for each exported function.
 
-use lathe_base::{self as base, CType, Options, Parameter, Scalar};
+use lathe_base::{self as base, CType, Options, Scalar};
 use lathe_dialects::{Arith, func};
 use lathe_ir::Module;
 
 use super::calls::Abi;
 use super::memory::Address;
 use super::{Lowering, scalar_types};
-use crate::body::{Body, Signature};
+use crate::body::{Body, Parameter, Signature};
 use crate::types::{Float, Int, Mutability, Ty};
 
 const SIGNAL_STACK_BYTES: u64 = 64 << 10;
@@ -33,7 +33,7 @@ pub fn export(module: &Module, options: &Options, signature: &Signature) {
         _ => None,
     };
     let mut outer = signature.clone();
-    outer.parameters.iter_mut().filter(|(_, ty)| pointee(ty).is_some()).for_each(|(_, ty)| *ty = Ty::Address);
+    outer.parameters.iter_mut().filter(|it| pointee(&it.ty).is_some()).for_each(|it| it.ty = Ty::Address);
     let abi = Abi::of(ir, &outer);
     let mut this = Lowering::new(module, options, &body, &signature.name, &abi.inputs, &abi.results);
     func::set_parameter_marks(this.function, &abi.marks);
@@ -43,7 +43,7 @@ pub fn export(module: &Module, options: &Options, signature: &Signature) {
     }
     let mut operands = this.b.block().arguments();
     let mut position = usize::from(signature.result.owns_array());
-    for (_, ty) in &signature.parameters {
+    for Parameter { ty, .. } in &signature.parameters {
         if let Some(target) = pointee(ty) {
             operands[position] = this.load(Address::at(operands[position]), &target)[0];
         }
@@ -55,7 +55,7 @@ pub fn export(module: &Module, options: &Options, signature: &Signature) {
 
 /// The type of an exported function, if a C header can describe it.
 pub fn c_signature(signature: &Signature) -> Option<base::Signature> {
-    let parameter = |(name, ty): &(_, Ty)| Some(Parameter { name: ToString::to_string(name), ty: c_type(ty)? });
+    let parameter = |it: &Parameter| Some(base::Parameter { name: it.name.to_string(), ty: c_type(&it.ty)? });
     let has_result = !signature.result.is_unit() && signature.result != Ty::Never;
     Some(base::Signature {
         parameters: signature.parameters.iter().map(parameter).collect::<Option<_>>()?,

@@ -14,6 +14,7 @@ mod constants;
 mod control;
 pub mod entries;
 mod expressions;
+mod image;
 mod iterate;
 mod memory;
 mod numbers;

@@ -59,7 +59,7 @@ impl<'ir> Lowering<'_, 'ir> {
         }
         let holds = self.compare(Comparison::Le, (ty, &limits[0]), (ty, &limits[1]));
         let mut message = Format::default();
-        if ty.is_integer() || ty.is_float() {
+        if ty.is_number() {
             message.push_text(if ty.is_float() { "min > max, or either was NaN. " } else { "min > max. " });
             for (argument, name) in ["min = ", ", max = "].into_iter().enumerate() {
                 let (style, none) = (Style { debug: true, ..Style::default() }, None::<Count>);

@@ -95,7 +95,7 @@ impl<'ir> Lowering<'_, 'ir> {
         let result = self.types(to)[0];
         let name = match (from.as_int(), from, to) {
             _ if value.ty() == result => return value,
-            (Some(from), _, Ty::Int(to)) => return self.resize(sign_of(from), value, *to),
+            (Some(from), ..) if let Some(to) = to.as_int() => return self.resize(sign_of(from), value, to),
             (_, Ty::Float(from), Ty::Int(to)) => return self.saturate(value, *from, *to),
             (Some(from), _, Ty::Float(_)) if from.is_signed => "arith.sitofp",
             (Some(_), _, Ty::Float(_)) => "arith.uitofp",

@@ -7,12 +7,12 @@ use super::memory::Address;
 use super::places::Place;
 use super::usage::{Access, pattern_access};
 use super::{Lowering, Values, known, sign_of};
-use crate::body::{LocalId, Pattern, PatternKind};
+use crate::body::{Comparison, ExprKind, LocalId, Pattern, PatternKind};
 use crate::types::Ty;
 
 impl<'ir> Lowering<'_, 'ir> {
-    /// Whether a place matches. All of it can be read, so the test needs no branches.
-    pub(super) fn matches(&self, pattern: &Pattern, place: &Place<'ir>) -> Value<'ir> {
+    /// Whether a place matches. All of it can be read, so no part of the test waits for another.
+    pub(super) fn matches(&mut self, pattern: &Pattern, place: &Place<'ir>) -> Value<'ir> {
         let (b, ty) = (self.b, &pattern.ty);
         let all = |tests: Vec<Value<'ir>>| {
             let open = tests.into_iter().filter(|&test| known(test) != Some(1));
@@ -28,6 +28,12 @@ impl<'ir> Lowering<'_, 'ir> {
             PatternKind::Or(alternatives) => {
                 let tests = alternatives.iter().map(|alternative| self.matches(alternative, place));
                 tests.reduce(|any, test| b.or(any, test)).unwrap_or_else(|| b.bool(false))
+            }
+            PatternKind::Text(text) => {
+                let ExprKind::Constant(ref text) = self.body[*text].kind else {
+                    unreachable!("a pattern holds only constants")
+                };
+                self.compare(Comparison::Eq, (ty, &self.read(place, ty)), (ty, &self.constant(ty, text)))
             }
             PatternKind::Range { .. } => {
                 let (int, (start, end)) = ty.as_int().zip(self.body.bounds(pattern)).expect("a range is of integers");
@@ -80,7 +86,7 @@ impl<'ir> Lowering<'_, 'ir> {
                     self.bind_with(part, &place, get);
                 }
             }
-            PatternKind::Any | PatternKind::Range { .. } | PatternKind::Or(_) => {}
+            PatternKind::Any | PatternKind::Range { .. } | PatternKind::Text(_) | PatternKind::Or(_) => {}
         }
     }
 

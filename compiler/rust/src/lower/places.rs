@@ -110,7 +110,7 @@ impl<'ir> Lowering<'_, 'ir> {
     /// What a reference points to.
     pub(super) fn target(&self, ty: &Ty, reference: Values<'ir>) -> Place<'ir> {
         match ty {
-            Ty::Ref(Mutability::Mutable, target) if !matches!(**target, Ty::Slice(_)) => {
+            Ty::Ref(Mutability::Mutable, target) if !target.is_unsized() => {
                 Place::Memory(self.address_behind(reference[0]))
             }
             _ => Place::View(reference),

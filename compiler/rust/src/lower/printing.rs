@@ -116,6 +116,14 @@ impl<'a, 'ir> Lowering<'a, 'ir> {
                 let (yes, no) = (self.text("true"), self.text("false"));
                 self.write_styled("write_word", pen, &[0, 1].map(|at| b.select(view[0], yes[at], no[at])));
             }
+            Ty::Char if pen.style.debug => {
+                _ = self.call_runtime("write_quoted_character", &[pen.stream, view[0]], &Ty::unit())
+            }
+            Ty::Char => self.write_styled("write_character", pen, &view),
+            Ty::Str if pen.style.debug => {
+                _ = self.call_runtime("write_quoted", &[pen.stream, view[0], view[1]], &Ty::unit())
+            }
+            Ty::Str => self.write_styled("write_word", pen, &view),
             Ty::Tuple(fields) if !fields.is_empty() => {
                 self.write_text(pen.stream, "(");
                 for (index, (ty, view)) in self.fields(fields, &view).into_iter().enumerate() {

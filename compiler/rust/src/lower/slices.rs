@@ -13,7 +13,7 @@ use crate::builtin::Slice;
 impl<'ir> Lowering<'_, 'ir> {
     pub(super) fn slice_method(&mut self, method: Slice, ids: &[ExprId], site: u32) -> Flow<Values<'ir>> {
         let (arguments, ty) = (self.values(ids)?, self.body[ids[0]].ty.peeled());
-        let (b, element, slice) = (self.b, &ty.parts()[0], self.elements(ty, &arguments[0]));
+        let (b, element, slice) = (self.b, ty.stored_element(), self.elements(ty, &arguments[0]));
         let swap =
             |this: &mut Self, i, j| this.swap(&Place::Memory(slice.get(i)), &Place::Memory(slice.get(j)), element);
         match method {

@@ -1,16 +1,18 @@
 //! The values of literal tokens.
 
-use rustc_literal_escaper::{unescape_byte, unescape_byte_str, unescape_str};
+use rustc_literal_escaper::{unescape_byte, unescape_byte_str, unescape_char, unescape_str};
 
 use super::{Error, Kind, Node, T, syntax_error, unsupported};
 use crate::types::{Float, Int};
 
 pub enum Literal {
     Bool(bool),
+    Char(char),
     Int(u128, Option<Int>),
     /// The digits, since rounding must wait for the type.
     Float(String, Option<Float>),
     Bytes(Vec<u8>),
+    Text(String),
 }
 
 pub fn value(token: Node<'_>, pointer_bits: u32) -> Result<Literal, Error> {
@@ -32,8 +34,12 @@ pub fn value(token: Node<'_>, pointer_bits: u32) -> Result<Literal, Error> {
                 Ok(Literal::Bytes(bytes))
             }
         },
-        Kind::CHAR => Err(unsupported(span, "characters", "use a byte, such as `b'a'`")),
-        _ => Err(unsupported(span, "strings", "put the text in the format string, or use bytes: `b\"text\"`")),
+        Kind::STRING => text_of(text).map(Literal::Text).ok_or_else(invalid),
+        Kind::CHAR => {
+            let inner = text.strip_prefix('\'').and_then(|text| text.strip_suffix('\''));
+            inner.and_then(|inner| unescape_char(inner).ok()).map(Literal::Char).ok_or_else(invalid)
+        }
+        _ => Err(unsupported(span, "C strings", "use bytes: `b\"text\\0\"`")),
     }
 }
 

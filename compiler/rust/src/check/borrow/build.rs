@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::graph::{Action, Graph, Point, PointId, Region, RegionFacts, Var, Variable, Verb, region_count};
+use super::graph::{Action, Graph, Point, PointId, Region, RegionFacts, Var, Variable, Verb};
 use super::places::Place;
 use crate::body::{Arm, Block, Body, Expr, ExprId, ExprKind, Label, LocalId, Pattern, PatternKind, Statement};
 use crate::syntax::{Error, Span};
-use crate::types::{Mutability, Ty};
+use crate::types::{Lifetime, Mutability, Ty};
 
 /// The holder of a value, if there are references in it.
 pub type Held = Option<Var>;
@@ -60,9 +60,14 @@ pub fn graph_of(body: &Body) -> (Graph, Vec<Error>) {
     };
     this.graph.points.push(Point::default());
     body.locals.iter().for_each(|local| _ = this.variable(&local.ty));
+    let forever = this.variable(&Ty::reference(Mutability::Shared, Ty::unit()));
+    this.graph.forever = this.regions(forever);
+    let facts = &mut this.graph.regions[this.graph.forever];
+    (facts.is_universal, facts.is_static) = (true, true);
     body.parameters.iter().for_each(|pattern| this.parameter(pattern));
-    let result = this.value(body.root);
-    this.end(0, body[body.root].span.end());
+    let result = this.result(body.root);
+    // The temporaries that a constant keeps are in no scope, and do not end.
+    this.end(1, body[body.root].span.end());
     this.consume(result, None, body[body.root].span);
     (this.graph, this.errors)
 }
@@ -70,8 +75,8 @@ pub fn graph_of(body: &Body) -> (Graph, Vec<Error>) {
 impl<'a> Builder<'a> {
     pub fn variable(&mut self, ty: &Ty) -> Var {
         let (owner, first) = (self.graph.variables.len(), self.graph.regions.len());
-        let facts = |_| RegionFacts { owner, is_universal: false, flows_to: SmallVec::new() };
-        self.graph.regions.extend((0..region_count(ty)).map(facts));
+        let facts = |_| RegionFacts { owner, is_universal: false, is_static: false, flows_to: SmallVec::new() };
+        self.graph.regions.extend((0..ty.reference_count()).map(facts));
         self.graph.variables.push(Variable {
             regions: first..self.graph.regions.len(),
             depth: 0,
@@ -94,7 +99,7 @@ impl<'a> Builder<'a> {
         if let Ty::Ref(mutability, target) = ty {
             self.outlives(from, to, cause);
             if *mutability == Mutability::Mutable {
-                for inner in 1..=region_count(target) {
+                for inner in 1..=target.reference_count() {
                     self.outlives(from + inner, to + inner, cause);
                     self.outlives(to + inner, from + inner, cause);
                 }
@@ -104,7 +109,7 @@ impl<'a> Builder<'a> {
         }
         for part in ty.parts().iter().filter(|part| part.has_reference()) {
             self.flow(from + offset, to + offset, part, cause);
-            offset += region_count(part);
+            offset += part.reference_count();
         }
     }
 
@@ -112,6 +117,26 @@ impl<'a> Builder<'a> {
         if !self.current.is_empty() {
             self.graph.regions[from].flows_to.push((to, cause));
         }
+    }
+
+    /// Demands of the regions from `first` on that they last as long as `lifetimes` say.
+    pub fn demand(&mut self, first: Region, lifetimes: &[Lifetime], cause: Span) {
+        for (region, _) in (first..).zip(lifetimes).filter(|&(_, &lifetime)| lifetime == Lifetime::Static) {
+            self.outlives(region, self.graph.forever, Some(cause));
+        }
+    }
+
+    /// The same for the type that is written after a pattern.
+    pub fn demand_written(&mut self, pattern: &Pattern, first: Region) {
+        self.body.lifetimes.get(&pattern.span).inspect(|lifetimes| self.demand(first, lifetimes, pattern.span));
+    }
+
+    /// Evaluates what a body gives, all of whose references must be `'static`.
+    fn result(&mut self, id: ExprId) -> Held {
+        let held = self.value(id)?;
+        let lifetimes = vec![Lifetime::Static; self.graph.variables[held].regions.len()];
+        self.demand(self.regions(held), &lifetimes, self.body.value_span(id));
+        Some(held)
     }
 
     /// [`flow`](Self::flow) between holders.
@@ -172,8 +197,12 @@ impl<'a> Builder<'a> {
                     .zip(regions.clone())
                     .for_each(|(own, given)| self.outlives(own, given, None));
             }
-            self.graph.regions[regions].iter_mut().for_each(|region| region.is_universal = true);
+            let mut lifetimes = self.body.lifetimes.get(&pattern.span).into_iter().flatten();
+            for region in &mut self.graph.regions[regions] {
+                (region.is_universal, region.is_static) = (true, lifetimes.next() == Some(&Lifetime::Static));
+            }
         }
+        pattern.variables().into_iter().for_each(|local| self.graph.variables[local.0 as usize].depth = self.depth);
         self.bind_value(pattern, argument);
     }
 
@@ -312,7 +341,7 @@ impl<'a> Builder<'a> {
                 None
             }
             ExprKind::Return(value) => {
-                value.map(|value| self.value(value));
+                value.map(|value| self.result(value));
                 self.end(0, *span);
                 None
             }
@@ -344,6 +373,7 @@ impl<'a> Builder<'a> {
         match *statement {
             Statement::Expr(id) => _ = self.value(id),
             Statement::Let { ref pattern, initialiser: None, .. } => {
+                pattern.variable().inspect(|local| self.demand_written(pattern, self.regions(local.0 as usize)));
                 for local in pattern.variables() {
                     self.act(&self.local(local), Verb::Declare, None, None, self.body[local].span);
                 }
@@ -352,10 +382,12 @@ impl<'a> Builder<'a> {
                 self.scoped(temporaries, self.body[value].span, |this| match pattern.variable() {
                     Some(local) => {
                         let held = this.value(value);
+                        this.demand_written(pattern, this.regions(local.0 as usize));
                         this.initialise(local, held, pattern.span);
                     }
                     None => {
                         let place = this.place(value, Mutability::when(pattern.borrows_mutably()));
+                        this.demand_written(pattern, place.regions);
                         this.bind(pattern, &place);
                     }
                 });
@@ -422,7 +454,7 @@ impl<'a> Builder<'a> {
 
     fn tested_places(&self, pattern: &'a Pattern, place: &Place<'a>, tested: &mut Vec<Place<'a>>) {
         match &pattern.kind {
-            PatternKind::Range { .. } if tested.iter().all(|other| other.path != place.path) => {
+            PatternKind::Range { .. } | PatternKind::Text(_) if tested.iter().all(|other| other.path != place.path) => {
                 tested.push(place.clone())
             }
             PatternKind::Bind { inner: Some(inner), .. } => self.tested_places(inner, place, tested),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::build::{Builder, Ends, Held};
-use super::graph::{Action, Loan, Point, PointId, Var, Verb, region_count};
+use super::graph::{Action, Loan, Point, PointId, Var, Verb};
 use crate::body::{Expr, ExprId, ExprKind, Label, Pattern};
 use crate::builtin::{Adapter, Builtin, Consumer, Number, Slice, Source};
 use crate::syntax::Span;
@@ -55,6 +55,11 @@ impl<'a> Builder<'a> {
         let held = self.call(&operands, result, *span);
         let regions: Vec<_> = held.iter().map(|held| held.map(|held| self.regions(held))).collect();
         let (first, into) = (regions.first().copied().flatten(), result.map(|result| self.regions(result)));
+        if let ExprKind::Call(signature, arguments) = kind {
+            for ((first, parameter), &argument) in regions.iter().zip(&signature.parameters).zip(arguments) {
+                first.inspect(|&first| self.demand(first, &parameter.lifetimes, body[argument].span));
+            }
+        }
         let mut flow = |from: Option<usize>, to: Option<usize>, ty: &Ty, cause| {
             from.zip(to).into_iter().for_each(|(from, to)| self.flow(from, to, ty, cause));
         };
@@ -64,7 +69,7 @@ impl<'a> Builder<'a> {
                 let mut field = into;
                 for (&from, ty) in regions.iter().zip(ty.parts()) {
                     flow(from, field, ty, None);
-                    field = field.map(|field| field + region_count(ty));
+                    field = field.map(|field| field + ty.reference_count());
                 }
             }
             ExprKind::List(_) | ExprKind::Repeat { .. } => {
@@ -85,7 +90,7 @@ impl<'a> Builder<'a> {
                 }
                 (Builtin::Slice(Slice::SplitAt), _) => {
                     let half = &ty.parts()[0];
-                    [0, region_count(half)]
+                    [0, half.reference_count()]
                         .into_iter()
                         .for_each(|at| flow(first, into.map(|into| into + at), half, None));
                 }
@@ -124,7 +129,7 @@ impl<'a> Builder<'a> {
                     Adapter::Zip if let Some((other, items)) = self.chain(arguments[1], kept).zip(items) => {
                         self.flow(
                             self.regions(other),
-                            self.regions(items) + region_count(inner_ty),
+                            self.regions(items) + inner_ty.reference_count(),
                             &item.parts()[1],
                             None,
                         );

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::body::{Body, LocalId};
 use crate::syntax::Span;
-use crate::types::{Mutability, Ty};
+use crate::types::Mutability;
 
 /// A local of the body, or after those a *holder*: a nameless value with references in it.
 pub type Var = usize;
@@ -19,6 +19,8 @@ pub struct Graph {
     pub points: Vec<Point>,
     pub variables: Vec<Variable>,
     pub regions: Vec<RegionFacts>,
+    /// The region to which all flows that must be `'static`.
+    pub forever: Region,
 }
 
 #[derive(Clone)]
@@ -35,6 +37,8 @@ pub struct RegionFacts {
     pub owner: Var,
     /// Whether it is a lifetime of the caller's, which outlasts the function.
     pub is_universal: bool,
+    /// Whether it is even `'static`, so that its references may go anywhere.
+    pub is_static: bool,
     /// The regions that references go to from here, with the assignment or call that takes them there.
     pub flows_to: SmallVec<[(Region, Option<Span>); 1]>,
 }
@@ -158,10 +162,6 @@ impl Graph {
     pub fn ends_at(&self, var: Var, point: &Point) -> bool {
         point.ends.is_some_and(|depth| self.variables[var].depth >= depth)
     }
-}
-
-pub fn region_count(ty: &Ty) -> usize {
-    usize::from(matches!(ty, Ty::Ref(..))) + ty.parts().iter().map(region_count).sum::<usize>()
 }
 
 /// A set of points or regions that is emptied in constant time.

@@ -1,6 +1,6 @@
 //! Conflicts with loans, and references that would outlive what the caller lent.
 
-use super::graph::{Action, Graph, Loan, Marks, Path, Point, PointId, Region, Var, Verb, region_count};
+use super::graph::{Action, Graph, Loan, Marks, Path, Point, PointId, Region, Var, Verb};
 use crate::body::Body;
 use crate::limits;
 use crate::syntax::{Error, Span, over_limit};
@@ -52,18 +52,24 @@ impl Checker<'_> {
     /// Each reference among the parameters has a lifetime of its own, which outlives only those of references to it.
     fn check_parameters(&mut self) -> Vec<Error> {
         let graph = self.graph;
-        let universal: Vec<_> = (0..graph.regions.len()).filter(|&region| graph.regions[region].is_universal).collect();
+        let universal: Vec<_> =
+            (graph.forever + 1..graph.regions.len()).filter(|&region| graph.regions[region].is_universal).collect();
         let mut extents = Vec::new();
         self.body.parameters.iter().for_each(|pattern| reference_extents(&pattern.ty, &mut extents));
         let is_inside = |inner: Region, outer: Region| {
             universal.binary_search(&outer).is_ok_and(|position| (outer..outer + extents[position]).contains(&inner))
         };
         let mut errors = Vec::new();
-        for &from in &universal {
+        for &from in universal.iter().filter(|&&region| !graph.regions[region].is_static) {
             let escapes =
                 self.reach(from).into_iter().filter(|&(to, _)| graph.regions[to].is_universal && !is_inside(from, to));
-            errors.extend(escapes.filter_map(|(_, cause)| cause).take(1).map(|span| {
+            errors.extend(escapes.filter_map(|(to, cause)| Some((to, cause?))).take(1).map(|(to, span)| {
                 let error = Error::error("L0009", "lifetime may not live long enough");
+                if graph.regions[to].is_static {
+                    return error
+                        .label(span, "this needs a `'static` reference, and gets one from a parameter")
+                        .hint("write `&'static` in that parameter's type too");
+                }
                 let error = error.label(span, "this puts a reference from one parameter in the place of another");
                 error.hint("work on local copies of the references: `let (mut a, mut b) = (a, b);`")
             }));
@@ -165,6 +171,6 @@ fn conflicts(Action { path, verb }: &Action, lent: &Path, held: Mutability, is_r
 
 /// For each reference in a type, the number of regions from its own to the last one inside it.
 fn reference_extents(ty: &Ty, extents: &mut Vec<usize>) {
-    extents.extend(matches!(ty, Ty::Ref(..)).then(|| region_count(ty)));
+    extents.extend(matches!(ty, Ty::Ref(..)).then(|| ty.reference_count()));
     ty.parts().iter().for_each(|part| reference_extents(part, extents));
 }

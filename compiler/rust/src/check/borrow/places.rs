@@ -4,7 +4,7 @@ use lathe_base::Label;
 use smallvec::SmallVec;
 
 use super::build::{Builder, Held};
-use super::graph::{Loan, Path, PointId, Region, Step, Var, Verb, region_count};
+use super::graph::{Loan, Path, PointId, Region, Step, Var, Verb};
 use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind};
 use crate::syntax::{Error, Span};
 use crate::types::{Mutability, Ty};
@@ -53,7 +53,7 @@ impl<'a> Place<'a> {
     fn part(&self, index: u64) -> Self {
         match self.ty {
             Ty::Tuple(fields) => {
-                let before: usize = fields[..index as usize].iter().map(region_count).sum();
+                let before: usize = fields[..index as usize].iter().map(Ty::reference_count).sum();
                 self.step(Step::Field(index), &fields[index as usize], self.regions + before)
             }
             _ => self.step(Step::Elements(index, index + 1), &self.ty.parts()[0], self.regions),
@@ -220,7 +220,7 @@ impl<'a> Builder<'a> {
         let region = self.regions(reference);
         place.supports.iter().for_each(|&support| self.outlives(support, region, None));
         self.flow(place.regions, region + 1, place.ty, None);
-        for inner in 0..region_count(place.ty) {
+        for inner in 0..place.ty.reference_count() {
             if mutability == Mutability::Mutable {
                 self.outlives(region + 1 + inner, place.regions + inner, None);
             }
@@ -286,11 +286,12 @@ impl<'a> Builder<'a> {
             }
             PatternKind::Deref(inner) => self.bind(inner, &place.deref()),
             PatternKind::Parts(parts) => parts.iter().for_each(|part| self.bind(&part.1, &place.matched_by(part))),
-            PatternKind::Any | PatternKind::Range { .. } | PatternKind::Or(_) => {}
+            PatternKind::Any | PatternKind::Range { .. } | PatternKind::Text(_) | PatternKind::Or(_) => {}
         }
     }
 
     pub fn bind_value(&mut self, pattern: &'a Pattern, value: Held) {
+        value.inspect(|&value| self.demand_written(pattern, self.regions(value)));
         match pattern.variable() {
             Some(local) => self.initialise(local, value, pattern.span),
             None => {
