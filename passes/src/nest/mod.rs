@@ -65,7 +65,7 @@ transforms! {
     "interchange-loops", "Exchange two loops for locality or reuse", "interchange", OuterFirst, interchange::rewrite;
     "block-loops", "Run a product on blocks of columns that fit the cache", "block", OuterFirst, block::rewrite;
     "tabulate-loops", "Compute once what the outer loop does not change", "tabulate", OuterFirst, table::rewrite;
-    "split-pivots", "Split a loop at the one element that it reads throughout and writes", "split", InnerFirst, pivot::rewrite;
+    "split-pivots", "Split a loop at the one element that it reads throughout and writes", "pivot", InnerFirst, pivot::rewrite;
     "copy-loops", "Turn loops that move elements into `mem.copy`", "copy", InnerFirst, copy::rewrite;
     "narrow-integers", "Compute in 16 bits where the ranges allow", "narrow", InnerFirst, narrow::rewrite;
     "tile-loops", "Keep a tile of results in vector registers", "tile", OuterFirst, vector::tile;

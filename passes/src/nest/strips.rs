@@ -2,7 +2,7 @@
 
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::constant_int;
-use lathe_dialects::loops::For;
+use lathe_dialects::loops::{self, Destination, For, If, Yield};
 use lathe_dialects::vector::Lanes;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Mapping, Type, Value};
@@ -50,6 +50,14 @@ pub fn advance<'ir>(b: Builder<'ir>, induction: Induction<'ir>, trips: Value<'ir
     if rises { b.add(first, distance) } else { b.sub(first, distance) }
 }
 
+/// Leaves a loop over strips as it was at the start of its trip, if `fails`.
+pub fn give_up_if<'ir>(b: Builder<'ir>, fails: Value<'ir>, strips: For<'ir>) {
+    let (choice, mut state) = (If::create(b, fails, &[]), strips.carried());
+    state.splice(state.len() - 1.., [strips.counter()]);
+    loops::exit_to(Builder::at_end(choice.then_block()), Destination::After(strips.op()), &state);
+    Yield::build(Builder::at_end(choice.else_block()), &[]);
+}
+
 /// How far a loop has got, in front of it.
 pub struct Strips<'ir> {
     pub of: For<'ir>,
@@ -81,13 +89,14 @@ impl<'ir> Strips<'ir> {
         b.binary_with(BinaryOp::And, self.count, -(width as i64))
     }
 
-    /// Adds a loop with an empty body, whose counter is the first trip of each strip before `end`.
-    pub fn add_loop(&mut self, width: usize, end: Value<'ir>, more: &[Value<'ir>]) -> For<'ir> {
+    /// Adds a loop with an empty body, whose counter is the first trip of each strip before `end`. It carries the state,
+    /// and then `end`, unless [`give_up_if`] puts an earlier trip there.
+    pub fn add_loop(&mut self, width: usize, end: Value<'ir>, may_give_up: bool) -> For<'ir> {
         let b = Builder::before(self.of.op());
-        let inits = [&self.state, more].concat();
+        let inits: Vec<_> = self.state.iter().copied().chain(may_give_up.then_some(end)).collect();
         let strips = For::create(b, self.done, Predicate::Ult, end, b.int(end.ty(), width as i64), &inits);
         Hint::Tuned.put_on(strips.op());
-        self.done = end;
+        self.done = if may_give_up { strips.op().result(self.state.len()) } else { end };
         self.state = strips.op().results()[..self.state.len()].to_vec();
         strips
     }

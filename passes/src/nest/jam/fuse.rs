@@ -6,12 +6,13 @@ use lathe_dialects::{Arith, BinaryOp, Predicate};
 use lathe_ir::{Block, Builder, Mapping, Op, Value};
 
 use super::ranges::Ranges;
+use super::trial::Trial;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
 use crate::nest::body::{Variance, constant_step, is_innermost};
 use crate::nest::dependence::{Distance, Inner};
 use crate::nest::reduction::reduction;
-use crate::nest::strips::{Strips, bounds};
+use crate::nest::strips::{Strips, bounds, give_up_if};
 use crate::rewrite::Refusal;
 use crate::simplify::edit::body_ops;
 use crate::structured::mark_tuned;
@@ -25,18 +26,30 @@ pub struct Jam<'ir> {
     pub(super) fused: Vec<Op<'ir>>,
     /// What may differ from row to row, at equal counters.
     own: Variance<'ir>,
+    /// What depends on loads. Rows that start an inner loop there have no counter in common, and go trip by trip.
+    loaded: Variance<'ir>,
+    pub(super) trial: Trial<'ir>,
+}
+
+/// What is made of a loop.
+struct Output<'ir> {
+    /// The loop over the strips of rows.
+    strips: For<'ir>,
+    /// Each access and loop in the fused part, with its copies.
+    copies: Vec<(Op<'ir>, Op<'ir>)>,
 }
 
 impl<'ir> Jam<'ir> {
     /// Fuses loops at every depth.
     pub fn deep(outer: For<'ir>, rows: usize) -> Option<Self> {
-        Self::new(outer, rows, true)
+        Self::new(outer, rows, true, Trial::default())
     }
 
-    pub(super) fn new(outer: For<'ir>, rows: usize, is_deep: bool) -> Option<Self> {
-        let loads = outer.op().walk().into_iter().filter(|op| op.is::<Load>()).map(|op| op.result(0));
-        let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads));
-        let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own };
+    pub(super) fn new(outer: For<'ir>, rows: usize, is_deep: bool, trial: Trial<'ir>) -> Option<Self> {
+        let loads = || outer.op().walk().into_iter().filter(|op| op.is::<Load>()).map(|op| op.result(0));
+        let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads()));
+        let loaded = Variance::from_seeds(outer, loads());
+        let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own, loaded, trial };
         jam.find_fused(outer.body(), is_deep, true);
         // What one row hands to the next is ready only when the row has ended, so only the last ops may take it.
         let carried = Strips::positions(outer)
@@ -52,11 +65,13 @@ impl<'ir> Jam<'ir> {
 
     fn find_fused(&mut self, block: Block<'ir>, is_deep: bool, is_top: bool) {
         for op in block.ops() {
-            let fuses = match op.cast::<For>() {
-                Some(inner) if !self.own.has_any(&bounds(inner)) => true,
-                Some(inner) => is_top && constant_step(inner) == Some(1),
-                None => op.is::<If>() && !self.own.has(op.operand(0)) && op.walk().iter().any(|it| it.is::<For>()),
-            };
+            let fuses = self.trial.runs(op)
+                && match op.cast::<For>() {
+                    Some(inner) if !self.own.has_any(&bounds(inner)) => true,
+                    Some(inner) => is_top && constant_step(inner) == Some(1),
+                    None if self.trial.versions.contains(&op) => true,
+                    None => op.is::<If>() && !self.own.has(op.operand(0)) && op.walk().iter().any(|it| it.is::<For>()),
+                };
             if fuses {
                 self.fused.push(op);
                 for region in op.regions().into_iter().filter(|_| is_deep || op.is::<If>()) {
@@ -64,6 +79,16 @@ impl<'ir> Jam<'ir> {
                 }
             }
         }
+    }
+
+    /// Whether rows go through a loop at equal numbers of its trips, and not at equal values of its counter.
+    pub(super) fn is_ragged(&self, inner: For<'ir>) -> bool {
+        self.loaded.has(inner.from())
+    }
+
+    /// Whether each row starts an inner loop with the others.
+    pub(super) fn start_together(&self, inner: For<'ir>) -> bool {
+        self.is_ragged(inner) || !self.own.has(inner.from())
     }
 
     /// Whether rows go together through a loop and all the loops in it.
@@ -85,7 +110,8 @@ impl<'ir> Jam<'ir> {
         };
         nest.require_independent(self.outer, Distance::Below(self.rows), |first, second| {
             match (&fused_around(first)[..], &fused_around(second)[..]) {
-                (&[a], &[b]) if a.op() == b.op() && is_innermost(a) => {
+                _ if !self.trial.runs(first.op) || !self.trial.runs(second.op) => None,
+                (&[a], &[b]) if a.op() == b.op() && is_innermost(a) && !self.is_ragged(a) => {
                     Some(Inner::Overtaking(a, (self.delay - slack).into()))
                 }
                 (&[a, ..], &[b, ..]) if a.op() == b.op() => Some(Inner::Any),
@@ -97,8 +123,8 @@ impl<'ir> Jam<'ir> {
     /// Rewrites the loop. Returns each access and loop in the fused part with its copies.
     pub fn apply(&self, passes: Value<'ir>) -> Vec<(Op<'ir>, Op<'ir>)> {
         let (outer, mut strips) = (self.outer, Strips::new(self.outer, passes));
-        let new = strips.add_loop(self.rows, strips.whole_strips(self.rows), &[]);
-        let (b, mut copies) = (Builder::at_end(new.body()), Vec::new());
+        let new = strips.add_loop(self.rows, strips.whole_strips(self.rows), !self.trial.is_empty());
+        let (b, mut output) = (Builder::at_end(new.body()), Output { strips: new, copies: Vec::new() });
         let row =
             |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
         let mut rows: Vec<_> = (0..self.rows).map(row).collect();
@@ -108,7 +134,8 @@ impl<'ir> Jam<'ir> {
         for &(carried, _) in sums.iter().filter(|it| matches!(it.1, Some(BinaryOp::Add | BinaryOp::Xor))) {
             rows[1..].iter_mut().for_each(|row| row.map(carried, b.int(carried.ty(), 0)));
         }
-        self.block(b, outer.body(), &mut rows, &mut copies);
+        rows.iter().for_each(|row| self.trial.start(b, row, new));
+        self.block(b, outer.body(), &mut rows, &mut output);
         let states = rows.iter().map(|row| Strips::leave(outer, row));
         let combine = |all: Vec<_>, own: Vec<_>| {
             sums.iter()
@@ -116,18 +143,13 @@ impl<'ir> Jam<'ir> {
                 .map(|(sum, (all, own))| sum.1.map_or(own, |op| b.binary(op, all, own)))
                 .collect()
         };
-        Yield::build(b, &states.reduce(combine).unwrap_or_default());
+        let progress = Vec::from_iter((!self.trial.is_empty()).then_some(new.to()));
+        Yield::build(b, &[states.reduce(combine).unwrap_or_default(), progress].concat());
         strips.finish();
-        copies
+        output.copies
     }
 
-    fn block(
-        &self,
-        b: Builder<'ir>,
-        block: Block<'ir>,
-        rows: &mut [Mapping<'ir>],
-        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
-    ) {
+    fn block(&self, b: Builder<'ir>, block: Block<'ir>, rows: &mut [Mapping<'ir>], output: &mut Output<'ir>) {
         let ops = block.ops();
         for run in ops.split_inclusive(|op| self.fused.contains(op)) {
             let (&end, run) = run.split_last().expect("a block has a terminator");
@@ -141,62 +163,64 @@ impl<'ir> Jam<'ir> {
                     }
                 }
                 for &op in run {
-                    let pairs = op.walk().into_iter().zip(b.copy(op, &mut rows[row]).walk());
-                    copies.extend(pairs.filter(|it| it.0.is::<Load>() || it.0.is::<Store>()));
+                    let copy = b.copy(op, &mut rows[row]);
+                    let pairs = op.walk().into_iter().zip(copy.walk());
+                    output.copies.extend(pairs.filter(|it| it.0.is::<Load>() || it.0.is::<Store>()));
+                    self.trial.settle(op, copy, output.strips);
                 }
             }
             if let Some(inner) = end.cast::<For>() {
-                self.inner_loop(b, inner, rows, copies);
+                self.inner_loop(b, inner, rows, output);
+            } else if self.trial.versions.contains(&end) {
+                let fast = end.region(0).entry();
+                rows.iter().for_each(|row| give_up_if(b, b.not(b.freeze(row.get(end.operand(0)))), output.strips));
+                self.block(b, fast, rows, output);
+                let results: Vec<_> = rows.iter().flat_map(|row| row.get_all(&fast.terminator().operands())).collect();
+                deal(&end.results(), &results, rows);
             } else if let Some(branch) = end.cast::<If>() {
                 let new = If::create(b, rows[0].get(branch.condition()), &end.result_types().repeat(rows.len()));
                 for (side, target) in [(branch.then_block(), new.then_block()), (branch.else_block(), new.else_block())]
                 {
-                    self.region(side, target, rows, copies);
+                    self.region(side, target, rows, output);
                 }
                 deal(&end.results(), &new.op().results(), rows);
             }
         }
     }
 
-    fn region(
-        &self,
-        block: Block<'ir>,
-        target: Block<'ir>,
-        rows: &mut [Mapping<'ir>],
-        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
-    ) {
+    fn region(&self, block: Block<'ir>, target: Block<'ir>, rows: &mut [Mapping<'ir>], output: &mut Output<'ir>) {
         let b = Builder::at_end(target);
-        self.block(b, block, rows, copies);
+        self.block(b, block, rows, output);
         Yield::build(b, &rows.iter().flat_map(|row| row.get_all(&block.terminator().operands())).collect::<Vec<_>>());
     }
 
-    fn inner_loop(
-        &self,
-        b: Builder<'ir>,
-        inner: For<'ir>,
-        rows: &mut [Mapping<'ir>],
-        copies: &mut Vec<(Op<'ir>, Op<'ir>)>,
-    ) {
+    fn inner_loop(&self, b: Builder<'ir>, inner: For<'ir>, rows: &mut [Mapping<'ir>], output: &mut Output<'ir>) {
         let (op, test) = (inner.op(), inner.test());
         if self.delay == 0 && !self.own.has_any(&bounds(inner)) {
             let inits: Vec<_> = rows.iter().flat_map(|row| row.get_all(&inner.inits())).collect();
             let [from, to, step] = bounds(inner).map(|it| rows[0].get(it));
             let new = For::create(b, from, test, to, step, &inits);
             rows.iter_mut().for_each(|row| row.map(inner.counter(), new.counter()));
-            return self.fuse(inner, new, rows, copies);
+            return self.fuse(inner, new, rows, output);
         }
-        let ranges = Ranges::new(b, inner, rows, self.delay);
+        let ranges = if self.is_ragged(inner) {
+            Ranges::by_trips(b, inner, rows)
+        } else {
+            Ranges::new(b, inner, rows, self.delay)
+        };
+        let strips = output.strips;
         let alone = |row: &mut Mapping<'ir>, [from, to]: [Value<'ir>; 2], test: Predicate, inits: Vec<Value<'ir>>| {
             let copy = b.copy(op, row);
             copy.set_operands(&[vec![from, to, copy.operand(2)], inits].concat());
             copy.set_attr("test", b.ir().string_attr(test.keyword()));
             mark_tuned(copy);
+            self.trial.settle(op, copy, strips);
             copy.results()
         };
         let mut inits = Vec::new();
         for (at, row) in rows.iter_mut().enumerate() {
             let first = row.get_all(&inner.inits());
-            let is_needed = self.own.has(inner.from()) || (self.delay > 0 && at + 1 < self.rows);
+            let is_needed = !self.start_together(inner) || (self.delay > 0 && at + 1 < self.rows);
             inits.extend(if is_needed {
                 alone(row, [row.get(inner.from()), ranges.starts[at]], ranges.strict, first)
             } else {
@@ -205,23 +229,22 @@ impl<'ir> Jam<'ir> {
         }
         let new = For::create(b, ranges.starts[0], ranges.strict, ranges.ends[0], rows[0].get(inner.step()), &inits);
         for (at, row) in rows.iter_mut().enumerate() {
-            let behind = at as i64 * self.delay * if test.is_less() { -1 } else { 1 };
-            let counter = Builder::at_end(new.body()).binary_with(BinaryOp::Add, new.counter(), behind);
-            row.map(inner.counter(), if behind == 0 { new.counter() } else { counter });
+            let counter = Builder::at_end(new.body()).add(new.counter(), ranges.leads[at]);
+            row.map(inner.counter(), counter);
         }
-        self.fuse(inner, new, rows, copies);
+        self.fuse(inner, new, rows, output);
         for (at, row) in rows.iter_mut().enumerate() {
             let so_far = row.get_all(&op.results());
             alone(row, [ranges.ends[at], row.get(inner.to())], test, so_far);
         }
     }
 
-    fn fuse(&self, inner: For<'ir>, new: For<'ir>, rows: &mut [Mapping<'ir>], copies: &mut Vec<(Op<'ir>, Op<'ir>)>) {
+    fn fuse(&self, inner: For<'ir>, new: For<'ir>, rows: &mut [Mapping<'ir>], output: &mut Output<'ir>) {
         new.op().set_location(inner.op().location());
         deal(&inner.carried(), &new.carried(), rows);
-        self.region(inner.body(), new.body(), rows, copies);
+        self.region(inner.body(), new.body(), rows, output);
         deal(&inner.op().results(), &new.op().results(), rows);
-        copies.push((inner.op(), new.op()));
+        output.copies.push((inner.op(), new.op()));
     }
 }
 

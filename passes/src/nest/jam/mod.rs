@@ -12,28 +12,33 @@
 
 mod fuse;
 mod ranges;
+mod trial;
 
 use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::{For, If};
 use lathe_ir::Op;
 
 use super::access::{Access, Nest};
-use super::body::{Variance, children, constant_step, constant_trips, is_innermost, is_plain_nest};
+use super::body::{Variance, children, constant_step, constant_trips, is_innermost};
 use super::dependence::{Distance, Inner};
-use super::vector::{slots, working_ops};
+use super::vector::{longest_wait, slots, working_ops};
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal};
 pub use fuse::Jam;
+use trial::Trial;
 
 /// The most steps by which a row is delayed.
 const LONGEST_DELAY: i64 = 3;
 
 pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
     const MOST_LOOPS: usize = 3;
-    let inner = children(outer);
-    let is_open = |it: &For| is_innermost(*it) && !Hint::Tuned.is_on(it.op()) && !Hint::Fallback.is_on(it.op());
-    ((1..=MOST_LOOPS).contains(&inner.len()) && inner.iter().all(is_open) && is_plain_nest(outer)).matched()?;
+    let mut inner = children(outer);
+    (!inner.is_empty() && inner.iter().all(|&it| is_innermost(it))).matched()?;
+    let trial = Trial::new(outer).matched()?;
+    inner.retain(|it| trial.runs(it.op()));
+    let is_open = |it: &For| !Hint::Tuned.is_on(it.op()) && !Hint::Fallback.is_on(it.op());
+    ((1..=MOST_LOOPS).contains(&inner.len()) && inner.iter().all(is_open)).matched()?;
     let is_remainder = outer.op().parent().is_some_and(|it| Hint::Tuned.is_on(it));
     let is_long = |it, least| constant_trips(it).is_none_or(|trips| trips >= least);
     (!is_remainder && is_long(outer, 4) && inner.iter().all(|&it| is_long(it, 16))).matched()?;
@@ -42,9 +47,14 @@ pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
     let gains: Vec<_> = inner.iter().filter_map(|&it| Some((it, gain(&mut nest, outer, it)?))).collect();
     let rows =
         gains.iter().map(|it| it.1.rows).max().matched()?.min(constant_trips(outer).unwrap_or(8).min(8) as usize);
-    let mut jam = Jam::new(outer, 1 << rows.ilog2(), false).matched()?;
-    gains.iter().all(|it| jam.fused.contains(&it.0.op())).matched()?;
-    let may_delay = matches!(inner[..], [only] if constant_step(only) == Some(1));
+    let mut jam = Jam::new(outer, 1 << rows.ilog2(), false, trial).matched()?;
+    (!jam.trial.reaches_inside || jam.start_together(inner[0])).matched()?;
+    let is_ragged = inner.iter().any(|&it| jam.is_ragged(it));
+    if is_ragged {
+        jam.rows = jam.rows.min(4);
+    }
+    let may_delay =
+        matches!(inner[..], [only] if constant_step(only) == Some(1)) && !is_ragged && !jam.trial.reaches_inside;
     let mut legal = jam.legalize(&mut nest, 0);
     while legal.is_err() && may_delay && jam.delay < LONGEST_DELAY {
         jam.delay += 1;
@@ -86,9 +96,13 @@ fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Opti
         )
     };
     let updates_same = accesses.iter().any(|it| it.writes && is_shared(it));
+    // The processor does three ops in a cycle, and overlaps the ends of rows by itself.
+    let is_chain = longest_wait(inner) >= work.max(9.0) / 3.0 + 1.0;
     let (rows, waits) = match () {
         _ if work > MOST_SLOTS || inner.op().walk().iter().any(|op| op.is::<If>()) => return None,
-        _ if recurs => (if inner.op().walk().into_iter().any(has_floats) { 8 } else { 4 }, true),
+        _ if recurs || (is_chain && !has_floats(inner.op())) => {
+            (if inner.op().walk().into_iter().any(has_floats) { 8 } else { 4 }, true)
+        }
         _ if has_floats(inner.op()) => (if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }, true),
         _ => (updates_same.then_some(4)?, false),
     };

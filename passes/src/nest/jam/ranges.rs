@@ -4,12 +4,15 @@ use lathe_dialects::loops::For;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Mapping, Value};
 
-use crate::nest::strips::trip_type;
+use crate::nest::body::Induction;
+use crate::nest::strips::{advance, trip_count, trip_type};
 
 /// For each row, the counter's values at which it enters and leaves a fused loop with a step of 1.
 pub struct Ranges<'ir> {
     pub starts: Vec<Value<'ir>>,
     pub ends: Vec<Value<'ir>>,
+    /// What each row's counter is above the first row's in the fused loop.
+    pub leads: Vec<Value<'ir>>,
     pub strict: Predicate,
 }
 
@@ -40,6 +43,24 @@ impl<'ir> Ranges<'ir> {
             };
             rows.iter().zip(0..).map(own).collect()
         };
-        Self { starts: counters(start), ends: counters(end), strict: Predicate::ordered(sign, test.is_less(), true) }
+        let leads = (0..rows.len() as i64).map(|at| b.int(ty, -at * delay * direction)).collect();
+        Self {
+            starts: counters(start),
+            ends: counters(end),
+            leads,
+            strict: Predicate::ordered(sign, test.is_less(), true),
+        }
+    }
+
+    /// All rows start together, and go on for as many trips as the shortest has.
+    pub fn by_trips(b: Builder<'ir>, inner: For<'ir>, rows: &[Mapping<'ir>]) -> Self {
+        let (test, step) = (inner.test(), b.int(inner.step().ty(), 1));
+        let counts = rows.iter().map(|row| trip_count(b, inner, [row.get(inner.from()), row.get(inner.to()), step]));
+        let shared = counts.reduce(|x, y| b.binary(BinaryOp::Min(Sign::Unsigned), x, y)).expect("there are rows");
+        let starts: Vec<_> = rows.iter().map(|row| row.get(inner.from())).collect();
+        let ends = starts.iter().map(|&first| advance(b, Induction { first, step, rises: test.is_less() }, shared));
+        let (ends, leads) = (ends.collect(), starts.iter().map(|&it| b.sub(it, starts[0])).collect());
+        let strict = Predicate::ordered(test.sign().expect("a `loop.for` has an ordered test"), test.is_less(), true);
+        Self { starts, ends, leads, strict }
     }
 }

@@ -5,7 +5,7 @@ use lathe_dialects::interfaces::{constant_int, guard};
 use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Store};
 use lathe_ir::{Op, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::plan::{Reach, Reaches, reaches};
 use super::shape::Shape;
@@ -57,6 +57,25 @@ pub fn working_ops(of: For<'_>) -> FxHashSet<Op<'_>> {
         }
     }
     found
+}
+
+/// The most cycles that a trip of a loop without branches waits for an integer from the trip before.
+pub fn longest_wait(of: For) -> f64 {
+    let cycles = |op: Op| match BinaryOp::named(op.name()) {
+        _ if op.is::<Load>() => 5.0,
+        Some(BinaryOp::Mul) => 3.0,
+        Some(BinaryOp::Div(_) | BinaryOp::Rem(_)) => 10.0,
+        _ => f64::from(u8::from(op.operand_count() > 1)),
+    };
+    let wait = |at: usize| {
+        let mut ready = FxHashMap::from_iter([(of.carried()[at], 0.0)]);
+        for op in of.body().ops() {
+            let start = op.operands().iter().filter_map(|it| ready.get(it).copied()).reduce(f64::max);
+            ready.extend(op.results().into_iter().filter_map(|it| Some((it, start? + cycles(op)))));
+        }
+        ready.get(&of.body().terminator().operand(at)).copied()
+    };
+    Strips::positions(of).into_iter().filter_map(wait).fold(0.0, f64::max)
 }
 
 /// How many lanes fill a register with the widest elements that a loop works on.

@@ -2,7 +2,7 @@
 
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::{Condition, guard};
-use lathe_dialects::loops::{Break, For, If, Yield};
+use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Store};
 use lathe_dialects::vector::Lanes;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
@@ -13,7 +13,7 @@ use super::records::Field;
 use super::shape::{Shape, stays_if};
 use super::values::Strip;
 use crate::nest::body::Induction;
-use crate::nest::strips::{Strips, advance, bounds, trip_count, trip_type};
+use crate::nest::strips::{Strips, advance, bounds, give_up_if, trip_count, trip_type};
 use crate::simplify::edit::body_ops;
 
 /// How one loop over strips runs.
@@ -37,7 +37,7 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     };
     let last_start = outside.binary_with(BinaryOp::Sub, count, width as i64);
     let progress = Vec::from_iter((!shape.exits.is_empty()).then_some(end));
-    let new = strips.add_loop(width, end, &progress);
+    let new = strips.add_loop(width, end, !progress.is_empty());
     let b = Builder::at_end(new.body());
     let trip =
         if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
@@ -59,9 +59,6 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
         }
     };
     Yield::build(b, &[state, progress].concat());
-    if !shape.exits.is_empty() {
-        strips.done = new.op().result(positions.len());
-    }
 }
 
 pub struct Emitter<'s, 'ir> {
@@ -129,11 +126,7 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
         let fails = self.fails(b, &condition);
         // A lane that the program never gets to may hold poison.
-        let leave = If::create(b, b.any(b.freeze(fails)), &[]);
-        let mut state = self.new.carried();
-        state.splice(state.len() - 1.., [self.new.counter()]);
-        Break::build(Builder::at_end(leave.then_block()), &state, 0);
-        Yield::build(Builder::at_end(leave.else_block()), &[]);
+        give_up_if(b, b.any(b.freeze(fails)), self.new);
     }
 
     /// The lanes in which `condition` may be false.

@@ -32,7 +32,7 @@ use crate::analysis::test::Test;
 use crate::rewrite::{Matched, Refusal};
 use crate::structured::mark_tuned;
 use crate::{PassContext, Settings};
-pub use cost::{slots, working_ops};
+pub use cost::{longest_wait, slots, working_ops};
 use emit::Stage;
 use plan::{Reach, Reaches};
 use shape::Shape;

@@ -21,7 +21,7 @@ pub fn emit<'ir>(wave: &Wave<'ir>, passes: Value<'ir>, settings: &Settings) {
     let (rows, width, b) = (wave.shape.counted, wave.width, Builder::before(wave.shape.counted.op()));
     let count = trip_count(b, wave.columns, bounds(wave.columns));
     let mut strips = Strips::new(rows, b.and(passes, b.compare_with(Predicate::Uge, count, 2 * width as i64)));
-    let new = strips.add_loop(width, strips.whole_strips(width), &[]);
+    let new = strips.add_loop(width, strips.whole_strips(width), false);
     let stage = Stage { width, is_reversed: true, overlaps: false, divides_as_floats: settings.exact_float_vectors };
     let front = Front { wave, new, stage, count, b: Builder::at_end(new.body()) };
     let carried = front.together(&front.first_cells());

@@ -370,7 +370,10 @@ impl Writer<'_> {
                 self.condition(),
                 self.dice.pick(&["saturating_sub", "wrapping_sub", "max"])
             ),
-            24 => format!("bump(&mut {}, {} as u64);", self.dice.pick(&["acc", "local[1]", "local[2]"]), self.read()),
+            24 => {
+                let total = self.dice.pick(&["acc", "local[1]", "local[2]"]);
+                format!("let by = {} as u64; bump(&mut {total}, by);", self.read())
+            }
             25 => format!(
                 "local[{}] ^= acc;",
                 if self.dice.chance(70) { self.dice.below(4).to_string() } else { format!("{name} as usize") }
