@@ -73,6 +73,7 @@ transforms! {
     "vectorize-nests", "Run the trips of an outer loop in vector lanes", "vectorize", OuterFirst, vector::outer;
     "promote-accumulators", "Keep an element that a loop updates in a register", "promote", InnerFirst, promote::rewrite;
     "jam-loops", "Run several trips of an outer loop together, skewed if need be", "jam", OuterFirst, jam::rewrite;
+    "skip-trips", "Try the trips of a search in vector lanes, and skip those that find nothing", "skip", OuterFirst, vector::skip::rewrite;
     "vectorize-loops", "Run the trips of an innermost loop in vector lanes", "vectorize", OuterFirst, vector::innermost;
 }
 

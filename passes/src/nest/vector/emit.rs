@@ -65,6 +65,8 @@ pub struct Emitter<'s, 'ir> {
     pub strip: Strip<'s, 'ir>,
     /// What the stores that do not reach memory have stored.
     pub stored: Option<Value<'ir>>,
+    /// The lanes that would have made each store that is withheld.
+    pub withheld: Vec<Value<'ir>>,
     /// The stores that wait for the rest of their records.
     fields: Vec<(Field, Op<'ir>)>,
     reaches: &'s Reaches<'ir>,
@@ -74,7 +76,7 @@ pub struct Emitter<'s, 'ir> {
 
 impl<'s, 'ir> Emitter<'s, 'ir> {
     pub fn new(strip: Strip<'s, 'ir>, reaches: &'s Reaches<'ir>, new: For<'ir>) -> Self {
-        Self { strip, stored: None, fields: Vec::new(), reaches, new }
+        Self { strip, stored: None, withheld: Vec::new(), fields: Vec::new(), reaches, new }
     }
 
     /// Emits the ops that cannot wait to be asked for. Only the lanes of `mask` may have an effect.
@@ -88,6 +90,8 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             } else if op.is::<Store>() && self.reaches[&op] == Reach::Given {
                 let value = self.strip.vector(op.operand(0));
                 self.stored = Some(mask.zip(self.stored).map_or(value, |(mask, others)| b.select(mask, value, others)));
+            } else if self.reaches.get(&op) == Some(&Reach::Withheld) {
+                self.withheld.push(mask.expect("a store is withheld only under a mask"));
             } else if let Some(&Reach::Field(field)) = self.reaches.get(&op) {
                 self.fields.push((field, op));
                 if field.is_last {

@@ -36,7 +36,7 @@ impl<'ir> Strip<'_, 'ir> {
         let (op, ty) = (load.op(), load.value().ty());
         let wide = ty.vector(self.width);
         let value = match reach {
-            Reach::Given => return,
+            Reach::Given | Reach::Withheld => return,
             Reach::Field(Field { stride, at, .. }) => {
                 let start = pointer(b, self.span(b, op, 1).0, -(at as i64), ty);
                 let records = Load::element(b, start, b.size(0), ty.vector(self.width * stride));

@@ -10,6 +10,7 @@ mod memory;
 mod plan;
 mod records;
 mod shape;
+pub mod skip;
 mod values;
 pub mod wave;
 mod wave_emit;
@@ -129,12 +130,16 @@ fn candidate<'ir>(counted: For<'ir>, settings: &Settings) -> Result<Shape<'ir>, 
         (computes && is_long && Strips::positions(counted).is_empty()).matched()?;
     }
     let shape = Shape::new(counted)?;
-    let has_floats =
-        || ops.iter().flat_map(|op| op.operands()).any(|it| it.ty().float_bits().is_some() && shape.varying.has(it));
-    if !settings.exact_float_vectors && has_floats() {
+    require_exact_floats(&shape, settings)?;
+    Ok(shape)
+}
+
+fn require_exact_floats<'ir>(shape: &Shape<'ir>, settings: &Settings) -> Result<(), Refusal> {
+    let is_in_lanes = |it: Value<'ir>| it.ty().float_bits().is_some() && shape.varying.has(it);
+    if !settings.exact_float_vectors && shape.counted.op().walk().into_iter().flat_map(Op::operands).any(is_in_lanes) {
         return Err(Refusal::because("this target's vectors flush subnormal floats"));
     }
-    Ok(shape)
+    Ok(())
 }
 
 /// Whether a loop stores to one element of a buffer and touches another.

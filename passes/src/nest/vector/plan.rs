@@ -44,6 +44,8 @@ pub enum Reach {
     Clamped,
     /// It does not reach memory: the caller gives what is loaded, and takes what is stored.
     Given,
+    /// A store that is not made. The caller learns which lanes would have made it.
+    Withheld,
 }
 
 pub type Reaches<'ir> = FxHashMap<Op<'ir>, Reach>;
@@ -90,14 +92,6 @@ pub fn legalize<'ir>(
             test.add(&apart.ok_or(Refusal::because("an exit may depend on what the loop has stored"))?);
         }
     }
-    for row in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<Row>()) {
-        if let Some(branch) = shape.masked_by(row.op()) {
-            test.add(
-                &row_exists(nest, row, branch)
-                    .ok_or(Refusal::because("it would read a row that the program may not"))?,
-            );
-        }
-    }
     for inner in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<For>()) {
         if shape.varying.has_any(&bounds(inner)) {
             test.add(
@@ -111,8 +105,27 @@ pub fn legalize<'ir>(
                 .ok_or(Refusal::because("it writes what the start of its body reads"))?,
         );
     }
+    Ok(test.and(&keep_in_bounds(nest, shape, reaches, settings)?))
+}
+
+/// Makes `reaches` safe for lanes that the program does not get to, and returns the test for that.
+pub fn keep_in_bounds<'ir>(
+    nest: &mut Nest<'_, 'ir>,
+    shape: &Shape<'ir>,
+    reaches: &mut Reaches<'ir>,
+    settings: &Settings,
+) -> Result<Test, Refusal> {
+    let mut test = Test::default();
+    for row in shape.ops.iter().flat_map(|op| op.walk()).filter_map(|op| op.cast::<Row>()) {
+        if let Some(branch) = shape.masked_by(row.op()) {
+            test.add(
+                &row_exists(nest, row, branch)
+                    .ok_or(Refusal::because("it would read a row that the program may not"))?,
+            );
+        }
+    }
     for access in nest.accesses(shape.counted) {
-        let Some(reach) = reaches.get_mut(&access.op) else { continue };
+        let Some(reach) = reaches.get_mut(&access.op).filter(|it| **it != Reach::Withheld) else { continue };
         if let Reach::Strided(_) | Reach::Field(_) = reach {
             test.add(&access.offset.needs);
         }

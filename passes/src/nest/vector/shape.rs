@@ -7,7 +7,7 @@ use lathe_dialects::mem::{Load, Row, Store, element_stride};
 use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::nest::body::{Variance, address, constant_step, element, is_plain, require_plain};
+use crate::nest::body::{Induction, Variance, address, constant_step, element, is_plain, require_plain};
 use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
@@ -91,6 +91,20 @@ impl<'ir> Shape<'ir> {
         let data = data_values(counted, &ops.iter().flat_map(|op| op.walk()).collect::<Vec<_>>(), &varying);
         let (serial, early) = (Variance::from_seeds(counted, []), FxHashSet::default());
         Self { counted, varying, serial, data, ops, exits: Vec::new(), early, uneven: Some(inner) }
+    }
+
+    /// The shape of an innermost loop whose lanes all start from one state, and so all run ahead. They store nothing.
+    pub fn searching(counted: For<'ir>) -> Result<Self, Refusal> {
+        (constant_step(counted).is_some() && counted.body().terminator().is::<Yield>()).matched()?;
+        let arguments = counted.body().arguments().into_iter();
+        let varying = Variance::from_seeds(counted, arguments.filter(|it| Induction::of(counted, it.position()).is_some()));
+        let (ops, mut all) = (body_ops(counted.body()), counted.op().walk().split_off(1));
+        all.retain(|&op| !op.is::<Store>() && op != counted.body().terminator());
+        let (serial, data) = (Variance::from_seeds(counted, []), data_values(counted, &all, &varying));
+        let early = ops.iter().copied().collect();
+        let shape = Self { counted, varying, serial, data, ops, exits: Vec::new(), early, uneven: None };
+        shape.check(&all)?;
+        Ok(shape)
     }
 
     fn check(&self, all: &[Op<'ir>]) -> Result<(), Refusal> {

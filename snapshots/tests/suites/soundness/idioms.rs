@@ -228,6 +228,14 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
          sum = «sum + item * c[keys[k] as usize]¦sum * (3 as E) + item¦sum + item * c[keys[k] as usize * (m + s)]¦item - sum + a[k]»;\n«¦¦¦c[k] = sum;»\n}\n\
          «a[i] = sum;¦a[i] += sum;¦a[keys[i + 2] as usize * s] += sum;¦total += sum;»\n}\nacc = bits_E(total);",
     ),
+    (
+        1,
+        ANY,
+        "let (mut best, mut at) = («b[0]¦a[m]¦x as E», «0¦s»);\nfor i in («0¦s»..n)«¦¦.rev()¦.step_by(2)» {\nlet item = «b[i]¦b[i] + (i / 16) as E¦c[i] - b[i + 1]¦a[i]»;\n\
+         «if item > best { best = item; at = i; }¦if item <= best { best = item; at += 1; }¦if b[i] < b[at] { at = i; }¦if item < best { best = item; }\
+         ¦if keys[i] > 3 && c[i] > best { best = c[i]; at = i; }¦if item > a[m] { a[m] = item; }¦if item > best { best = item; a[i + 1] = item; at = i; }\
+         ¦if item > best { best = c[i + at]; at = i % 3; }¦if i > at + 20 && b[i - 20] > item { at = i; }»\n}\nacc = mix(bits_E(best), at as u64);",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
