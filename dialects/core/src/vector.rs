@@ -4,7 +4,7 @@
 
 use lathe_ir::{Builder, NewOp, Value};
 
-use crate::Arith;
+use crate::{Arith, BinaryOp, Sign};
 
 /// Lane operations on a [`Builder`].
 pub trait Lanes<'ir>: Arith<'ir> {
@@ -46,7 +46,24 @@ pub trait Lanes<'ir>: Arith<'ir> {
 
     /// Whether any lane of a vector of `i1` is set.
     fn any(self, mask: Value<'ir>) -> Value<'ir> {
-        self.builder().value("llvm.intr.vector.reduce.or", &[mask], mask.ty().element())
+        self.reduce(BinaryOp::Or, mask)
+    }
+
+    /// All lanes of a vector of integers, combined by an operation whose order does not matter.
+    fn reduce(self, op: BinaryOp, vector: Value<'ir>) -> Value<'ir> {
+        let name = match op {
+            BinaryOp::Add => "add",
+            BinaryOp::Mul => "mul",
+            BinaryOp::And => "and",
+            BinaryOp::Or => "or",
+            BinaryOp::Xor => "xor",
+            BinaryOp::Min(Sign::Signed) => "smin",
+            BinaryOp::Min(Sign::Unsigned) => "umin",
+            BinaryOp::Max(Sign::Signed) => "smax",
+            BinaryOp::Max(Sign::Unsigned) => "umax",
+            _ => panic!("the order of `{}` matters", op.arith_name()),
+        };
+        self.builder().value(&format!("llvm.intr.vector.reduce.{name}"), &[vector], vector.ty().element())
     }
 }
 

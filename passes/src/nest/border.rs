@@ -10,7 +10,7 @@ use lathe_dialects::{Arith, BinaryOp, Predicate, Sign};
 use lathe_ir::{Builder, Op, Value};
 
 use super::BUDGET;
-use super::body::{Variance, children, constant_step, constant_trips, is_plain, is_plain_nest};
+use super::body::{Variance, children, constant_step, constant_trips, is_innermost, is_plain, is_plain_nest};
 use crate::PassContext;
 use crate::analysis::flow::{Claim, Flow};
 use crate::analysis::poly::{Atom, Poly};
@@ -30,7 +30,7 @@ enum Outcome {
     Reduced(i64),
 }
 
-pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
+pub fn rewrite<'ir>(counted: For<'ir>, _: &mut PassContext) -> Result<String, Refusal> {
     let op = counted.op();
     let ops = op.walk();
     let mut choices: Vec<_> = ops.iter().copied().filter(|&it| is_choice(it)).collect();
@@ -41,6 +41,12 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     choices.retain(|it| varying.has(it.result(0)) && !data.has(it.result(0)));
     // Only a loop whose inner loops are sums is vectorised. Further out, a choice costs next to nothing.
     let are_sums = children(counted).into_iter().all(|it| it.op().result_count() > 0);
+    // So does one that the inner loops take nothing from, and they would run slowly in the borders.
+    let chosen = Variance::from_seeds(counted, choices.iter().map(|it| it.result(0)));
+    let is_chosen = |it: &For<'ir>| {
+        it.op().walk().into_iter().any(|op| chosen.has_any(&op.operands())) || it.op().parent() != Some(op)
+    };
+    let are_sums = are_sums && (is_innermost(counted) || children(counted).iter().any(is_chosen));
     // A sum must keep its bounds, for the loop around it to be vectorised.
     let is_inner_sum = op.result_count() > 0 && op.parent().and_then(|it| it.cast::<For>()).is_some_and(is_plain_nest);
     (!choices.is_empty()

@@ -37,28 +37,34 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     };
     let last_start = outside.binary_with(BinaryOp::Sub, count, width as i64);
     let progress = Vec::from_iter((!shape.exits.is_empty()).then_some(end));
+    let positions = Strips::positions(counted);
+    let change_sums = |state: &mut [Value<'ir>], change: &dyn Fn(BinaryOp, Value<'ir>) -> Value<'ir>| {
+        for (value, &at) in state.iter_mut().zip(&positions) {
+            *value = shape.sum_at(at).map_or(*value, |op| change(op, *value));
+        }
+    };
+    change_sums(&mut strips.state, &|op, total| shares(outside, op, total, width));
     let new = strips.add_loop(width, end, !progress.is_empty());
+    change_sums(&mut strips.state, &|op, shares| outside.reduce(op, shares));
+
     let b = Builder::at_end(new.body());
     let trip =
         if overlaps { b.binary(BinaryOp::Min(Sign::Unsigned), new.counter(), last_start) } else { new.counter() };
     let mut emitter = Emitter::new(Strip::new(shape, stage, new, b, trip), reaches, new);
-    let positions = Strips::positions(counted);
     emitter.ops(&shape.ops, None);
     let state = match shape.uneven {
         Some(inner) => emitter.finish_lanes(b, inner, trip),
-        None => {
-            // Lane by lane, so that asking for the last does not recurse through them all.
-            let mut handed_on = |trip| {
-                positions
-                    .iter()
-                    .map(|&at| emitter.strip.scalar(counted.body().terminator().operand(at), trip))
-                    .collect()
-            };
-            let is_chain = positions.iter().any(|&at| counted.carried()[at].is_used());
-            (if is_chain { 0 } else { width - 1 }..width).fold(Vec::new(), |_, trip| handed_on(trip))
-        }
+        None => emitter.next_state(b, overlaps.then(|| b.sub(new.counter(), trip))),
     };
     Yield::build(b, &[state, progress].concat());
+}
+
+/// The lanes that a sum starts with. Only a sum and an `xor` change if they take the same value twice.
+fn shares<'ir>(b: Builder<'ir>, op: BinaryOp, total: Value<'ir>, width: usize) -> Value<'ir> {
+    match op {
+        BinaryOp::Add | BinaryOp::Xor => b.insert(b.splat(b.int(total.ty(), 0), width), 0, total),
+        _ => b.splat(total, width),
+    }
 }
 
 pub struct Emitter<'s, 'ir> {
@@ -106,6 +112,28 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
                 self.inner_loop(b, inner, mask);
             }
         }
+    }
+
+    /// What the strip hands to the next. Its first `repeated` trips are in the sums already.
+    fn next_state(&mut self, b: Builder<'ir>, repeated: Option<Value<'ir>>) -> Vec<Value<'ir>> {
+        let (shape, width, strip) = (self.strip.shape, self.strip.width, &mut self.strip);
+        let (counted, handed_on) = (shape.counted, shape.handed_on());
+        let next = |at| counted.body().terminator().operand(at);
+        if handed_on.iter().any(|&at| counted.carried()[at].is_used()) {
+            // Lane by lane, so that asking for the last does not recurse through them all.
+            (0..width).for_each(|trip| handed_on.iter().for_each(|&at| _ = strip.scalar(next(at), trip)));
+        }
+        let is_new = repeated.filter(|_| !shape.sums.is_empty()).map(|repeated| {
+            let (byte, trips) = (b.ir().int_type(8), Vec::from_iter((0..width).map(|lane| strip.lane(lane) as i64)));
+            let repeated = b.splat(b.resize(Sign::Unsigned, repeated, byte), width);
+            b.compare(Predicate::Uge, b.constant(b.ir().int_vector_attr(byte, &trips)), repeated)
+        });
+        let value = |at| match (shape.sum_at(at), is_new) {
+            (None, _) => strip.scalar(next(at), width - 1),
+            (Some(_), None) => strip.vector(next(at)),
+            (Some(_), Some(is_new)) => b.select(is_new, strip.vector(next(at)), strip.vector(counted.carried()[at])),
+        };
+        Strips::positions(counted).into_iter().map(value).collect()
     }
 
     /// Emits `block` into `target`, a block of the new op `holder`, and ends it with what `values` gives.

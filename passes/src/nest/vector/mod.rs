@@ -203,7 +203,7 @@ fn decide<'ir>(
         _ if scatters && inner.is_empty() => 2,
         _ if scatters
             || shape.uneven.is_some()
-            || !Strips::positions(counted).iter().all(|&at| !counted.carried()[at].is_used()) =>
+            || shape.handed_on().iter().any(|&at| counted.carried()[at].is_used()) =>
         {
             1
         }
@@ -223,7 +223,7 @@ fn decide<'ir>(
         reaches.values().map(|it| if let Reach::Strided(stride) = it { stride.signum() } else { 0 }).sum();
     let is_simple = shape.exits.is_empty() && shape.uneven.is_none();
     let repeats = is_simple
-        && Strips::positions(counted).is_empty()
+        && shape.handed_on().is_empty()
         && nest.accesses(counted).iter().all(|it| it.writes || nest.is_never_written(it, counted));
     // Narrower strips take what the wide ones leave, and the whole of a short loop.
     let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);

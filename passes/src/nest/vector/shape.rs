@@ -8,6 +8,7 @@ use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::nest::body::{Induction, Variance, address, constant_step, element, is_plain, require_plain};
+use crate::nest::reduction::reduction;
 use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
@@ -19,6 +20,8 @@ pub struct Shape<'ir> {
     pub varying: Variance<'ir>,
     /// What depends on a value that one trip hands to the next. It is computed lane after lane.
     pub serial: Variance<'ir>,
+    /// The positions of the carried integers of which each lane sums its own share, with the operation.
+    pub sums: Vec<(usize, BinaryOp)>,
     /// What depends on something else than counters, and so cannot be computed again for one lane.
     pub data: Variance<'ir>,
     /// The ops of the body that lanes run together.
@@ -76,10 +79,17 @@ impl<'ir> Shape<'ir> {
         if all.iter().any(|&op| is_uneven(op) && uneven.is_none_or(|it| it.op() != op)) {
             return Err(Refusal::because("an inner loop's trips differ from one of its trips to the next"));
         }
-        let (serial, data) = (serial_values(counted), data_values(counted, &all, &varying));
+        let (mut sums, mut handed_on) = (Vec::new(), Vec::new());
+        for at in Strips::positions(counted) {
+            match reduction(counted, at).filter(|_| uneven.is_none()) {
+                Some(op) => sums.push((at, op)),
+                None => handed_on.push(counted.carried()[at]),
+            }
+        }
+        let (serial, data) = (Variance::from_seeds(counted, handed_on), data_values(counted, &all, &varying));
         let early = needed_by(&exits, counted);
         ops.sort_by_key(|op| !early.contains(op));
-        let shape = Self { counted, varying, serial, data, ops, exits, early, uneven };
+        let shape = Self { counted, varying, serial, sums, data, ops, exits, early, uneven };
         shape.check(&all)?;
         Ok(shape)
     }
@@ -90,19 +100,21 @@ impl<'ir> Shape<'ir> {
         let varying = Variance::from_seeds(counted, [counted.body().arguments(), inner.body().arguments()].concat());
         let data = data_values(counted, &ops.iter().flat_map(|op| op.walk()).collect::<Vec<_>>(), &varying);
         let (serial, early) = (Variance::from_seeds(counted, []), FxHashSet::default());
-        Self { counted, varying, serial, data, ops, exits: Vec::new(), early, uneven: Some(inner) }
+        Self { counted, varying, serial, sums: Vec::new(), data, ops, exits: Vec::new(), early, uneven: Some(inner) }
     }
 
     /// The shape of an innermost loop whose lanes all start from one state, and so all run ahead. They store nothing.
     pub fn searching(counted: For<'ir>) -> Result<Self, Refusal> {
         (constant_step(counted).is_some() && counted.body().terminator().is::<Yield>()).matched()?;
         let arguments = counted.body().arguments().into_iter();
-        let varying = Variance::from_seeds(counted, arguments.filter(|it| Induction::of(counted, it.position()).is_some()));
+        let varying =
+            Variance::from_seeds(counted, arguments.filter(|it| Induction::of(counted, it.position()).is_some()));
         let (ops, mut all) = (body_ops(counted.body()), counted.op().walk().split_off(1));
         all.retain(|&op| !op.is::<Store>() && op != counted.body().terminator());
         let (serial, data) = (Variance::from_seeds(counted, []), data_values(counted, &all, &varying));
         let early = ops.iter().copied().collect();
-        let shape = Self { counted, varying, serial, data, ops, exits: Vec::new(), early, uneven: None };
+        let shape =
+            Self { counted, varying, serial, sums: Vec::new(), data, ops, exits: Vec::new(), early, uneven: None };
         shape.check(&all)?;
         Ok(shape)
     }
@@ -143,6 +155,15 @@ impl<'ir> Shape<'ir> {
         Ok(())
     }
 
+    /// The positions of the carried values that go from lane to lane.
+    pub fn handed_on(&self) -> Vec<usize> {
+        Strips::positions(self.counted).into_iter().filter(|&at| self.sum_at(at).is_none()).collect()
+    }
+
+    pub fn sum_at(&self, position: usize) -> Option<BinaryOp> {
+        self.sums.iter().find(|it| it.0 == position).map(|it| it.1)
+    }
+
     /// The op of the body that is or holds `op`.
     pub fn top(&self, op: Op<'ir>) -> Op<'ir> {
         let around = std::iter::once(op).chain(op.ancestors());
@@ -180,10 +201,6 @@ fn needed_by<'ir>(exits: &[Op<'ir>], counted: For<'ir>) -> FxHashSet<Op<'ir>> {
         }
     }
     needed
-}
-
-fn serial_values(counted: For<'_>) -> Variance<'_> {
-    Variance::from_seeds(counted, Strips::positions(counted).into_iter().map(|at| counted.carried()[at]))
 }
 
 fn data_values<'ir>(counted: For<'ir>, ops: &[Op<'ir>], varying: &Variance<'ir>) -> Variance<'ir> {

@@ -51,7 +51,8 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
     };
     let end = counted.body().terminator();
     let mut updates = positions.iter().zip(&carried).map(|(&at, &own)| (end.operand(at), own));
-    (updates.all(|(next, own)| own.ty().bits().is_some() && !own.ty().is_pointer() && rarely_differs(next, own, &state))
+    (updates
+        .all(|(next, own)| own.ty().bits().is_some() && !own.ty().is_pointer() && rarely_differs(next, own, &state))
         && stores.iter().all(is_rare))
     .matched()?;
     super::require_exact_floats(&shape, settings)?;
@@ -86,7 +87,9 @@ fn rarely_differs<'ir>(next: Value<'ir>, own: Value<'ir>, state: &Variance<'ir>)
     let Some(op) = next.op() else { return next == own };
     let sides = match (op.cast::<If>(), int_op(next)) {
         (_, Some(IntOp::Binary(BinaryOp::Min(_) | BinaryOp::Max(_), a, b))) => return a == own || b == own,
-        (Some(branch), _) => [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(next.position())),
+        (Some(branch), _) => {
+            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(next.position()))
+        }
         _ if op.name() == "arith.select" => [op.operand(1), op.operand(2)],
         _ => return false,
     };
@@ -99,7 +102,8 @@ fn emit<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, passes: Value<'ir>, set
     strips.count = b.select(b.compare_with(Predicate::Uge, strips.count, LEAST_TRIPS), strips.count, strips.done);
     let new = strips.add_loop(WIDTH, strips.whole_strips(WIDTH), false);
     let b = Builder::at_end(new.body());
-    let stage = Stage { width: WIDTH, is_reversed: false, overlaps: false, divides_as_floats: settings.exact_float_vectors };
+    let stage =
+        Stage { width: WIDTH, is_reversed: false, overlaps: false, divides_as_floats: settings.exact_float_vectors };
     let mut emitter = Emitter::new(Strip::new(shape, stage, new, b, new.counter()), reaches, new);
     emitter.ops(&shape.ops, None);
     let mut acts = emitter.withheld;

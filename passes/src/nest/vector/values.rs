@@ -36,8 +36,8 @@ impl<'s, 'ir> Strip<'s, 'ir> {
     /// The strip that starts with `trip`, in the loop over strips `new`. The ops of the body go to `b`.
     pub fn new(shape: &'s Shape<'ir>, stage: Stage, new: For<'ir>, b: Builder<'ir>, trip: Value<'ir>) -> Self {
         let (counted, Stage { width, is_reversed, divides_as_floats, .. }) = (shape.counted, stage);
-        let state = Strips::positions(counted).into_iter().map(|at| (counted.carried()[at], 0));
-        Self {
+        let state = Strips::positions(counted).into_iter().map(|at| counted.carried()[at]);
+        let mut strip = Self {
             shape,
             width,
             is_reversed,
@@ -46,9 +46,11 @@ impl<'s, 'ir> Strip<'s, 'ir> {
             trips: [(counted.body(), trip)].into_iter().collect(),
             skewed: None,
             totals: FxHashMap::default(),
-            scalars: state.zip(new.carried()).collect(),
+            scalars: FxHashMap::default(),
             vectors: FxHashMap::default(),
-        }
+        };
+        state.zip(new.carried()).for_each(|(value, new)| strip.define(value, new));
+        strip
     }
 
     /// How many trips each lane is ahead of the one before, in the loop whose argument `value` is.
