@@ -40,7 +40,7 @@ pub const CHAIN_LINKS: usize = 100;
 /// The points that the borrow checker may visit for one function, summed over its loans.
 pub const BORROW_STEPS: usize = 50_000_000;
 
-/// The variables that are dropped on leaving early, summed over each `return`, `break` and `continue` of one function.
+/// The vectors that are freed on leaving early, summed over each `return`, `break` and `continue` of one function.
 pub const DROPS_AT_EXITS: usize = 50_000;
 /// Constants and aliases that all mention one another. For a cycle of queries, salsa takes quadratic time.
 pub const DEFINITIONS_IN_A_CYCLE: usize = 500;

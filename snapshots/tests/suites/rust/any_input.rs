@@ -46,6 +46,7 @@ fn input_past_a_limit_is_refused() {
         (numbered(5000, |n| format!("type T{n} = T{};", (n + 1) % 5000)), "limit"),
         (format!("fn f(c: bool) {{ {} }}", "let v = vec![1]; if c { return; }".repeat(2000)), "limit"),
         (format!("fn f(c: bool) {{ loop {{ {} }} }}", "let v = vec![1]; if c { break; }".repeat(2000)), "limit"),
+        (format!("fn f(c: bool, t: ({})) {{ {} }}", "Vec<u8>,".repeat(400), "if c { return; }".repeat(2000)), "limit"),
         ("const A: u8 = B; const B: u8 = A;".to_owned(), "in terms of itself"),
         ("const A: [u8; A.len()] = [];".to_owned(), "in terms of itself"),
         ("type A = [B; 2]; type B = (A,);".to_owned(), "in terms of itself"),
