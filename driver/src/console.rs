@@ -3,6 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::error::{Context, Result};
+
 /// All that a command printed, and how it ended.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Captured {
@@ -19,14 +21,15 @@ pub enum Console {
 
 impl Console {
     /// Writes to standard output. A reader that has gone away, as `head` does, is no error.
-    pub fn out(&self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    pub fn out(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         if let Some(mut captured) = self.captured() {
-            return captured.stdout.write_all(bytes.as_ref());
+            captured.stdout.extend(bytes.as_ref());
+            return Ok(());
         }
         let mut stdout = io::stdout().lock();
         match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result,
+            result => result.cannot("write to standard output"),
         }
     }
 

@@ -14,11 +14,9 @@ mod commands;
 mod console;
 mod dep_info;
 mod error;
-mod expectations;
 mod interface;
 mod lsp;
 mod output;
-mod pass_flags;
 mod progress;
 mod report;
 mod session;
@@ -77,7 +75,7 @@ impl Driver {
     }
 
     fn execute(&self, arguments: impl Iterator<Item = OsString>, console: &Console) -> u8 {
-        let cli = match Cli::try_parse_from(pass_flags::translate(arguments)) {
+        let cli = match Cli::try_parse_from(commands::opt::flags::translate(arguments)) {
             Ok(cli) => cli,
             Err(answer) => return print_usage(&answer, console),
         };
@@ -108,7 +106,7 @@ impl Driver {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Cli::command(), "lathe", &mut script);
-                reporter.console.out(script).cannot("write to standard output")?;
+                reporter.console.out(script)?;
             }
         }
         Ok(0)

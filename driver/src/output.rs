@@ -34,7 +34,7 @@ pub fn protect_inputs(output: &Path, inputs: &[PathBuf]) -> Result<()> {
 /// Makes `bytes` the contents of `path`, whole or not at all.
 pub fn write(console: &Console, path: &Path, bytes: &[u8], mode: Mode) -> Result<()> {
     if path == STANDARD_STREAM {
-        return console.out(bytes).cannot("write to standard output");
+        return console.out(bytes);
     }
     replace(path, bytes, mode).cannot(format_args!("write `{}`", path.display()))
 }

@@ -113,7 +113,6 @@ fn to_json(db: &dyn Db, diagnostic: &Diagnostic) -> Value {
 
 /// A line and a column in characters, both from 1, as the rendered text has them.
 fn point(db: &dyn Db, file: SourceFile, offset: u32) -> (usize, usize) {
-    let line = file.line_index(db, offset);
-    let before = file.text(db).get(file.line_starts(db)[line] as usize..offset as usize).unwrap_or_default();
+    let (line, before) = file.line_up_to(db, offset);
     (line + 1, before.chars().count() + 1)
 }

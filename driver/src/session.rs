@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use lathe_base::{Db, Function, MAX_FILE_BYTES, OptLevel, Options, SourceFile, Target};
+use lathe_base::{Function, MAX_FILE_BYTES, OptLevel, Options, SourceFile, Target};
 use lathe_compiler::{Database, Failure, Program, Setup, Store};
 
 use crate::cache::DiskCache;
@@ -92,7 +92,7 @@ impl<'a> Session<'a> {
 
     /// The files on disk that have been read so far.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let files = self.db.files().all().into_iter().filter(|file| !file.is_builtin(&self.db));
+        let files = SourceFile::all_asked_for(&self.db).into_iter();
         files.map(|file| file.path(&self.db).to_owned()).filter(|path| path.is_file()).collect()
     }
 }

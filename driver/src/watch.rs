@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use lathe_base::{Db, SourceFile};
+use lathe_base::SourceFile;
 use lathe_compiler::Database;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -37,7 +37,7 @@ impl Watcher {
 
     /// Returns once a file that `db` has read differs from what it read, with the new contents in `db`.
     pub fn wait_for_edit(&mut self, db: &mut Database) -> Result<()> {
-        let files: Vec<SourceFile> = db.files().all().into_iter().filter(|file| !file.is_builtin(db)).collect();
+        let files = SourceFile::all_asked_for(db);
         let is_filled = |path: &Path| path.metadata().is_ok_and(|metadata| metadata.len() > 0);
         loop {
             // Watching starts before the files are compared, so that no edit falls in between.

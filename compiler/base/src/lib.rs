@@ -1,6 +1,7 @@
 //! What Lathe's front ends share: the database trait, source files, options, diagnostics, and the [`FrontEnd`] trait
 //! through which the rest of the compiler sees a language.
 
+mod c_names;
 mod diagnostic;
 mod editor;
 mod fingerprint;
@@ -8,6 +9,7 @@ mod front_end;
 mod options;
 mod source;
 
+pub use c_names::names_from_c;
 pub use diagnostic::{Color, Diagnostic, Label, render};
 pub use editor::{Completion, CompletionKind, Meaning, Symbol, SymbolKind};
 pub use fingerprint::Fingerprint;

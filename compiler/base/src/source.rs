@@ -85,6 +85,13 @@ impl SourceFile {
         file
     }
 
+    /// Every file that was asked for and is not built in, missing ones included, in the order of their paths.
+    pub fn all_asked_for(db: &dyn Db) -> Vec<Self> {
+        let mut files: Vec<_> = db.files().lock().values().copied().filter(|file| !file.is_builtin(db)).collect();
+        files.sort_unstable_by_key(|file| file.path(db));
+        files
+    }
+
     /// Reads the file from disk again, and tells whether it changed.
     pub fn reload(self, db: &mut dyn Db) -> bool {
         let contents = read(self.path(db));
@@ -120,10 +127,15 @@ impl SourceFile {
         self.line_starts(db).partition_point(|&start| start <= offset) - 1
     }
 
+    /// The index of the line that holds `offset`, and its text up to there.
+    pub fn line_up_to(self, db: &dyn Db, offset: u32) -> (usize, &str) {
+        let line = self.line_index(db, offset);
+        (line, self.text(db).get(self.line_starts(db)[line] as usize..offset as usize).unwrap_or_default())
+    }
+
     /// The line and column of `offset`, as a panic under rustc prints them.
     pub fn position(self, db: &dyn Db, offset: u32) -> Position {
-        let line = self.line_index(db, offset);
-        let before = self.text(db).get(self.line_starts(db)[line] as usize..offset as usize).unwrap_or_default();
+        let (line, before) = self.line_up_to(db, offset);
         Position { line: line as u32 + 1, column: before.chars().map(display_width).sum::<u32>() + 1 }
     }
 }
@@ -166,14 +178,6 @@ fn line_starts(db: &dyn Db, file: SourceFile) -> Vec<u32> {
 pub struct Files(Arc<Mutex<FxHashMap<PathBuf, SourceFile>>>);
 
 impl Files {
-    /// Every file that was asked for, missing ones included, in the order of their paths.
-    pub fn all(&self) -> Vec<SourceFile> {
-        let files = self.lock();
-        let mut sorted: Vec<_> = files.iter().collect();
-        sorted.sort_unstable_by_key(|&(path, _)| path);
-        sorted.into_iter().map(|(_, &file)| file).collect()
-    }
-
     fn lock(&self) -> MutexGuard<'_, FxHashMap<PathBuf, SourceFile>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::database::front_end;
 use crate::inlining::{inlined, may_be_inlined};
 use crate::ir::lowered;
-use crate::program::in_parallel;
+use crate::schedule::in_parallel;
 use crate::{Database, Explanation, Program};
 
 impl Program {

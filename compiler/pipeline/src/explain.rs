@@ -17,8 +17,9 @@ use crate::fault::attempt;
 use crate::inlining::{inlined, may_repeat};
 use crate::ir::{lowered, read};
 use crate::llvm_input::LlvmProgram;
-use crate::places::{Resolver, site_of};
-use crate::program::{at_stage, called_out_of_line, in_parallel};
+use crate::places::{Resolver, replace_places, site_of};
+use crate::program::at_stage;
+use crate::schedule::{called_out_of_line, in_parallel};
 use crate::{Database, Failure, Program};
 
 /// The checks and loops of a program, by function and then in the order of the source.
@@ -249,15 +250,7 @@ impl Narrator<'_> {
 
     /// Replaces each `{place}` with the source that is there.
     fn quote_source(&self, text: &str) -> String {
-        let mut parts = text.split('{');
-        let mut quoted = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            match part.split_once('}').and_then(|(inside, rest)| Some((Place::parse(inside)?, rest))) {
-                Some((place, rest)) => quoted += &format!("`{}`{rest}", self.source_at(&place)),
-                None => quoted += &format!("{{{part}"),
-            }
-        }
-        quoted.replace("``", "`")
+        replace_places(text, |place| format!("`{}`", self.source_at(place))).replace("``", "`")
     }
 
     fn source_at(&self, place: &Place) -> String {

@@ -23,6 +23,7 @@ mod mlir;
 mod monitor;
 mod places;
 mod program;
+mod schedule;
 mod store;
 
 pub use database::{Database, Setup};

@@ -16,6 +16,7 @@ use lathe_passes::{Fate, PassContext, Remark, Stage};
 use crate::code::program_effort;
 use crate::database::CompilerDb;
 use crate::fault::{Setback, WHOLE_PROGRAM, attempt};
+use crate::places::replace_places;
 use crate::store::stored;
 use crate::{CheckReport, Database, Explanation, Failure, Fault, LoopReport, MAX_NESTING, Origin, Phase, Roots};
 
@@ -296,10 +297,5 @@ fn through_passes(
 
 /// There is no source to quote for the `{place}` in a remark.
 fn without_places(text: &str) -> String {
-    let mut parts = text.split('{');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| match part.split_once('}').filter(|(inside, _)| Place::parse(inside).is_some()) {
-        Some((_, rest)) => text + "a value" + rest,
-        None => text + "{" + part,
-    })
+    replace_places(text, |_| "a value".to_owned())
 }

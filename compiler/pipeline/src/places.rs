@@ -62,6 +62,18 @@ impl<'db> Resolver<'db> {
     }
 }
 
+/// Replaces each `{place}` in the text of a remark by what `describe` says of it.
+pub fn replace_places(text: &str, describe: impl Fn(&Place) -> String) -> String {
+    let mut parts = text.split('{');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| {
+        match part.split_once('}').and_then(|(inside, rest)| Some((Place::parse(inside)?, rest))) {
+            Some((place, rest)) => text + &describe(&place) + rest,
+            None => text + "{" + part,
+        }
+    })
+}
+
 fn sites(module: &Module) -> impl Iterator<Item = (Op<'_>, Place)> {
     module.op().walk().into_iter().filter_map(|op| Some((op, site_of(op)?)))
 }

@@ -3,17 +3,15 @@
 use lathe_base::{Db, Diagnostic, Export, Function, SourceFile};
 use lathe_codegen::{FileKind, Unit};
 use lathe_passes::Stage;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use salsa::plumbing::{AsId, FromId};
 
 use crate::code::{Code, bitcode, object, program_effort};
-use crate::database::{CompilerDb, front_end, resolve};
+use crate::database::resolve;
 use crate::fault::{WHOLE_PROGRAM, attempt};
-use crate::inlining::inlined;
-use crate::ir::{self, Staged, lowered, optimized, staged};
+use crate::ir::{self, Staged, optimized, staged};
 use crate::llvm_input::LlvmProgram;
 use crate::places::{Resolver, SiteTable};
+use crate::schedule::{Compile, callees, in_parallel, prepare};
 use crate::{Database, Failure, Fault, Phase};
 
 const MAIN: &str = "main";
@@ -37,9 +35,6 @@ pub struct Program {
     root: SourceFile,
 }
 
-/// A query that compiles one function.
-type Compile = for<'db> fn(&'db dyn CompilerDb, Function<'db>) -> &'db Result<Code, Fault>;
-
 impl Program {
     /// The program that starts in `root`, unless no language claims that file.
     pub fn new(db: &Database, root: SourceFile) -> Option<Self> {
@@ -53,18 +48,17 @@ impl Program {
 
     /// Every function in the source, in its order.
     pub fn functions(self, db: &Database) -> Vec<Function<'_>> {
-        db.monitor().measure(Phase::Outline, || front_end(db, self.root).functions(db, self.root))
+        db.monitor().measure(Phase::Outline, || self.language(db).functions(db, self.root))
     }
 
     /// The function that its author calls `name`.
     pub fn function_named<'db>(self, db: &'db Database, name: &str) -> Option<Function<'db>> {
-        self.functions(db).into_iter().find(|&function| front_end(db, self.root).display_name(db, function) == name)
+        self.functions(db).into_iter().find(|&function| self.language(db).display_name(db, function) == name)
     }
 
     /// Finds all errors, in the order of the source.
     pub fn check(self, db: &Database) -> Result<(), Failure> {
-        let outline =
-            || Ok(db.monitor().measure(Phase::Outline, || front_end(db, self.root).check_program(db, self.root)));
+        let outline = || Ok(db.monitor().measure(Phase::Outline, || self.language(db).check_program(db, self.root)));
         let mut errors = attempt("check", WHOLE_PROGRAM, outline).map_err(Failure::Internal)?;
         for found in in_parallel(db, &self.functions(db), |db, function| ir::errors(db, function)) {
             errors.extend(found.map_err(Failure::Internal)?);
@@ -181,8 +175,7 @@ impl Program {
     /// Checks the program, and names its roots.
     fn root_symbols(self, db: &Database, roots: Roots) -> Result<Vec<String>, Failure> {
         self.check(db)?;
-        let mut symbols =
-            if roots == Roots::Main { Vec::new() } else { front_end(db, self.root).exports(db, self.root) };
+        let mut symbols = if roots == Roots::Main { Vec::new() } else { self.language(db).exports(db, self.root) };
         if roots != Roots::Exports && resolve(db, self.root, MAIN).is_some() {
             symbols.push(MAIN.to_owned());
         } else if roots != Roots::Main {
@@ -233,52 +226,6 @@ impl Program {
     }
 }
 
-/// Runs `query` in parallel on `functions` and on all that they seem to need. What they really need shows only in
-/// their code, and waiting for that would leave cores idle.
-fn prepare<'db>(
-    db: &'db Database,
-    functions: &[Function<'db>],
-    prepared: &mut FxHashSet<Function<'db>>,
-    query: Compile,
-) {
-    let mut batch: Vec<_> = functions.iter().copied().filter(|&function| prepared.insert(function)).collect();
-    in_parallel(db, &batch, |db, function| lowered(db, function).is_ok());
-    let mut expanded = 0;
-    while expanded < batch.len() {
-        let wave = batch[expanded..].to_vec();
-        expanded = batch.len();
-        let direct: Vec<_> = wave.iter().flat_map(|&function| callees(db, function)).collect();
-        in_parallel(db, &direct, |db, function| lowered(db, function).is_ok());
-        let called = wave.into_iter().flat_map(|function| called_out_of_line(db, function));
-        batch.extend(called.filter(|&callee| prepared.insert(callee)));
-    }
-    // The largest go first, so that no core is left alone with one at the end.
-    batch
-        .sort_by_key(|&function| std::cmp::Reverse(lowered(db, function).as_ref().map_or(0, |body| body.summary.size)));
-    db.monitor().plan(batch.len());
-    in_parallel(db, &batch, |db, function| {
-        query(db, function);
-        db.monitor().finish_one();
-    });
-}
-
-/// The functions that the unoptimised `function` calls.
-fn callees<'db>(db: &'db Database, function: Function<'db>) -> impl Iterator<Item = Function<'db>> {
-    let calls = lowered(db, function).iter().flat_map(|body| &body.summary.calls);
-    calls.filter_map(move |calls| resolve(db, function.root(db), &calls.callee))
-}
-
-/// The functions that `function` still calls after inlining.
-pub(crate) fn called_out_of_line<'db>(
-    db: &'db Database,
-    function: Function<'db>,
-) -> impl Iterator<Item = Function<'db>> {
-    let parts = inlined(db, function);
-    let is_inlined: FxHashSet<_> = parts.iter().copied().collect();
-    let called = [function].into_iter().chain(parts.iter().copied()).flat_map(|part| callees(db, part));
-    called.filter(move |callee| !is_inlined.contains(callee))
-}
-
 /// The function after `stage`, or after the last stage that keeps places unresolved.
 pub(crate) fn at_stage<'db>(db: &'db Database, function: Function<'db>, stage: Stage) -> Result<&'db Staged, Failure> {
     let result = if stage >= Stage::Optimized { optimized(db, function) } else { staged(db, function, stage) };
@@ -305,18 +252,4 @@ fn link<T>(
         Ok(finish(Unit::linked(&context, parts, exports, &db.options().target, program_effort(db))?)?)
     };
     db.monitor().measure(Phase::MachineCode, || attempt("LLVM", WHOLE_PROGRAM, work)).map_err(Failure::Internal)
-}
-
-/// Does `job` for each function, starting them in order, and returns the results in that order.
-pub(crate) fn in_parallel<T: Send>(
-    db: &Database,
-    functions: &[Function<'_>],
-    job: impl for<'db> Fn(&'db Database, Function<'db>) -> T + Sync,
-) -> Vec<T> {
-    // A handle belongs to one clone of the database, so each worker makes its own.
-    let jobs = functions.iter().map(AsId::as_id).enumerate().par_bridge();
-    let mut results: Vec<_> =
-        jobs.map_with(db.clone(), |db, (index, id)| (index, job(db, Function::from_id(id)))).collect();
-    results.sort_unstable_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
 }

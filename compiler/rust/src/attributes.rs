@@ -62,7 +62,7 @@ pub fn check_modifiers(item: Node<'_>, is_builtin: bool) -> Vec<Error> {
         item.parts().chain(parameters).filter_map(|part| check_modifier(part, is_builtin)).collect();
     let lacks = match item.kind() {
         Kind::FN if !item.has(Kind::BLOCK_EXPR) && !is_builtin => Some("a body"),
-        Kind::CONST | Kind::STATIC if !item.has(T![:]) => Some("a type"),
+
         Kind::CONST | Kind::STATIC | Kind::TYPE_ALIAS if !item.has(T![=]) => Some("`=` and a definition"),
         _ => None,
     };

@@ -3,9 +3,10 @@
 use lathe_base::{Db, Diagnostic};
 
 use crate::items::{Item, Scope};
-use crate::names::{self, Definition, Import, Member, Namespace, Resolver, Unresolved};
+use crate::names::{self, Definition, Import, Member, Namespace, Resolver};
 use crate::syntax::split::{ItemKind, Visibility};
 use crate::syntax::{Error, Span};
+use crate::unresolved::Unresolved;
 
 const NAMESPACES: [Namespace; 2] = [Namespace::Types, Namespace::Values];
 

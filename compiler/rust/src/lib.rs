@@ -29,6 +29,7 @@ mod queries;
 mod symbols;
 mod syntax;
 mod types;
+mod unresolved;
 
 pub use front_end::Rust;
 
@@ -41,12 +42,11 @@ pub fn runtime(db: &dyn Db) -> SourceFile {
             SourceFile::builtin(db, concat!("<runtime>/", $name).as_ref(), include_str!(concat!("../runtime/", $name)))
         };
     }
-    [
-        file!("libc.rs"),
-        file!("process.rs"),
-        file!("heap.rs"),
-        file!("format.rs"),
-        file!("floats.rs"),
-        file!("runtime.rs"),
-    ][5]
+    // `mod` looks for a file by its path, and must find these in the database and not on disk.
+    file!("libc.rs");
+    file!("process.rs");
+    file!("heap.rs");
+    file!("format.rs");
+    file!("floats.rs");
+    file!("runtime.rs")
 }

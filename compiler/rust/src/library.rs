@@ -47,6 +47,21 @@ pub fn member(module: &str, name: &str, pointer_bits: u32) -> Option<Library> {
     })
 }
 
+/// What to do without the member `name` of a library module.
+pub fn instead_of(module: &str, name: &str) -> &'static str {
+    match (module, name) {
+        ("", "collections") => "use vectors and indices: a sorted list, a table with open addressing, or a ring",
+        ("", "env" | "fs" | "io") => "keep the input in a constant, or build a library and call it with the input",
+        ("", "process") => "return from `main`, or `panic!` for exit code 101",
+        ("", "time") => "time the program from outside",
+        ("", "iter") => "use a range, or a `for` loop",
+        ("mem", "replace" | "take") => "use `mem::swap` with a new value",
+        _ => {
+            "of the standard library, there are `cmp::{min, max}`, `mem::swap`, `hint::black_box` and the constants of floats"
+        }
+    }
+}
+
 /// For a name from Rust's prelude that the language lacks: what kind of thing it is, and what to do instead.
 pub fn missing_from_prelude(name: &str) -> Option<(&'static str, &'static str)> {
     Some(match name {

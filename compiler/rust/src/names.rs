@@ -8,8 +8,9 @@ use crate::items::{self, Item, Scope, ScopeKind};
 use crate::library::{self, Library};
 use crate::limits;
 use crate::syntax::split::{ItemKind, Visibility};
-use crate::syntax::{Error, Kind, Node, Span, T, Tree, unsupported};
+use crate::syntax::{Kind, Node, Span, T, Tree};
 use crate::types::Ty;
+use crate::unresolved::Unresolved;
 
 /// Rust keeps the names of types and modules apart from those of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -348,90 +349,10 @@ fn visible_in<'db>(db: &'db dyn Db, item: Item<'db>) -> Scope<'db> {
     }
 }
 
-fn is_within<'db>(db: &'db dyn Db, scope: Scope<'db>, module: Scope<'db>) -> bool {
+pub fn is_within<'db>(db: &'db dyn Db, scope: Scope<'db>, module: Scope<'db>) -> bool {
     scope.ancestors(db).any(|outer| outer == module)
 }
 
 fn narrower<'db>(db: &'db dyn Db, a: Scope<'db>, b: Scope<'db>) -> Scope<'db> {
     if is_within(db, a, b) { a } else { b }
-}
-
-/// Why a path means nothing, with the index of the name at fault.
-pub enum Unresolved<'db> {
-    Missing { index: usize, inside: Option<Definition<'db>> },
-    Private(usize),
-    Ambiguous(usize),
-}
-
-impl<'db> Unresolved<'db> {
-    /// The error for a path in `scope`. `variables` are further names that may have been meant.
-    pub fn error(
-        &self,
-        db: &'db dyn Db,
-        scope: Scope<'db>,
-        path: &[Segment],
-        code: &'static str,
-        variables: &[&str],
-    ) -> Error {
-        let (Self::Missing { index, .. } | Self::Private(index) | Self::Ambiguous(index)) = *self;
-        let Segment { name, span } = &path[index];
-        let written = |path: &[Segment]| path.iter().map(|segment| &*segment.name).collect::<Vec<_>>().join("::");
-        let names_in = |scope| members(db, scope).named.keys().map(String::as_str);
-        let (place, known): (_, Vec<&str>) = match self {
-            Self::Private(_) => {
-                return Error::error("E0603", format!("`{name}` is private")).label(*span, "").hint("declare it `pub`");
-            }
-            Self::Ambiguous(_) => {
-                let error = Error::error("E0659", format!("`{name}` is ambiguous"));
-                return error.label(*span, "two glob imports bring this name").hint("import it by name");
-            }
-            Self::Missing { inside: Some(Definition::Library(_)), .. } => {
-                let known = "it has `cmp::{min, max}`, `mem::swap`, `hint::black_box` and the constants of floats";
-                let error = Error::error("L0002", format!("`{}` is not in Lathe's subset of Rust", written(path)));
-                return error.label(path[0].span.to(*span), "").hint(format!("of the standard library, {known}"));
-            }
-            Self::Missing { inside: None, .. } => {
-                if let Some((construct, instead)) = library::missing_from_prelude(name) {
-                    return unsupported(*span, construct, instead);
-                }
-                let scopes = scope.ancestors(db).take_while(|&outer| is_within(db, outer, scope.module(db)));
-                let types = ["usize", "isize", "bool", "f32", "f64", "i32", "i64", "u32", "u64", "Vec"];
-                let types = types.into_iter().filter(|_| code != "E0425" || path.len() > 1);
-                (
-                    "this scope".to_owned(),
-                    variables
-                        .iter()
-                        .copied()
-                        .chain(types)
-                        .chain(scopes.flat_map(names_in))
-                        .take(limits::SUGGESTIONS)
-                        .collect(),
-                )
-            }
-            Self::Missing { inside: Some(Definition::Module(module)), .. } => {
-                (format!("`{}`", written(&path[..index])), names_in(*module).take(limits::SUGGESTIONS).collect())
-            }
-            Self::Missing { .. } => (format!("`{}`", written(&path[..index])), Vec::new()),
-        };
-        let error = Error::error(code, format!("cannot find `{name}` in {place}")).label(*span, "not found");
-        let import = ["cmp", "mem", "hint", "f64::consts"]
-            .into_iter()
-            .find(|module| library::member(module, name, 64).is_some());
-        match (import.filter(|_| index == 0), closest(name, known)) {
-            (Some(module), _) => error.hint(format!("import it: `use std::{module}::{name};`")),
-            (_, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
-            _ => error,
-        }
-    }
-}
-
-/// The name that `name` is most likely a misspelling of.
-pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (limit, lower) = ((name.len().max(3) / 3).min(4), name.to_lowercase());
-    let near = known
-        .into_iter()
-        .take(limits::SUGGESTIONS)
-        .filter(|known| *known != name && known.len().abs_diff(name.len()) <= limit && known.len() < 100);
-    let scored = near.map(|known| (strsim::osa_distance(&lower, &known.to_lowercase()), known));
-    scored.filter(|&(distance, _)| distance <= limit && distance < name.len()).min().map(|(_, known)| known)
 }

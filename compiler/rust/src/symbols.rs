@@ -2,26 +2,13 @@
 //!
 //! A function of the language has a symbol with a dot in it. One without is an entry for C: `main`, or an export.
 
-use lathe_base::{Db, Diagnostic, Function, SourceFile};
+use lathe_base::{Db, Diagnostic, Function, SourceFile, names_from_c};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::items::{self, Item, Scope};
 use crate::syntax::split::{ItemKind, Visibility};
 
 pub const MAIN: &str = "main";
-
-/// What compiled code and the runtime take from C's libraries. An export of such a name would be called in its place.
-const FROM_C: &str = "abort aligned_alloc bcmp calloc environ exit fflush fputs free fwrite getrlimit gettid malloc memcmp \
-    memcpy memmove memset sigaction sigaltstack signal stderr stdout strerror __errno_location";
-
-/// The same for the maths library, which also has each with an `f` at its end.
-const FROM_LIBM: &str =
-    "ceil cos exp exp10 exp2 floor fma fmax fmin fmod ldexp log log10 log2 pow round sin sincos sqrt tanh trunc";
-
-fn is_taken(name: &str) -> bool {
-    let is_maths = |known: &str| name.strip_prefix(known).is_some_and(|rest| matches!(rest, "" | "f"));
-    FROM_C.split(' ').any(|known| known == name) || FROM_LIBM.split(' ').any(is_maths)
-}
 
 /// The `pub` functions of the root and of modules that are `pub` all the way, other than `main`.
 fn public_functions<'db>(db: &'db dyn Db, root: SourceFile) -> Vec<Item<'db>> {
@@ -40,11 +27,8 @@ fn public_functions<'db>(db: &'db dyn Db, root: SourceFile) -> Vec<Item<'db>> {
 /// The public functions that can have their plain name as a symbol.
 #[salsa::tracked(returns(deref))]
 pub fn exported<'db>(db: &'db dyn Db, root: SourceFile) -> Vec<Item<'db>> {
-    let mut names = FxHashSet::default();
-    public_functions(db, root)
-        .into_iter()
-        .filter(|item| !is_taken(item.name(db)) && names.insert(item.name(db)))
-        .collect()
+    let mut taken = names_from_c("", "");
+    public_functions(db, root).into_iter().filter(|item| taken.insert(item.name(db).to_string())).collect()
 }
 
 /// An error for each public function that cannot.

@@ -23,5 +23,5 @@ pub fn cache(console: &Console, arguments: &CacheArgs) -> Result<()> {
             format!("removed {entries} entries ({size:.1} MiB) from {name}\n")
         }
     };
-    console.out(text).cannot("write to standard output")
+    console.out(text)
 }

@@ -9,7 +9,7 @@ use lathe_passes::Fate;
 use serde_json::{Value, json};
 
 use crate::cli::{ExplainArgs, Format};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::report::Reporter;
 use crate::session::{Session, target};
 
@@ -33,7 +33,7 @@ pub fn explain(setup: &Setup, reporter: &Reporter<'_>, arguments: &ExplainArgs) 
         Format::Json => format!("{:#}\n", to_json(&explanation)),
         Format::Text => to_text(&session.db, &explanation, reporter.color_of(&std::io::stdout())),
     };
-    reporter.console.out(text).cannot("write to standard output")
+    reporter.console.out(text)
 }
 
 fn to_json(explanation: &Explanation) -> Value {

@@ -51,7 +51,7 @@ pub fn run(setup: &Setup, reporter: &Reporter<'_>, arguments: &RunArgs) -> Resul
                 }
             };
             let finished = finished.map_err(|error| toolchain.start_error(&error))?;
-            console.out(finished.stdout).cannot("keep the program's output")?;
+            console.out(finished.stdout)?;
             console.err(finished.stderr);
             Ok(exit_code(finished.status))
         }

@@ -24,8 +24,7 @@ pub struct Range {
 
 impl Position {
     pub fn of(db: &dyn Db, file: SourceFile, offset: u32) -> Self {
-        let line = file.line_index(db, offset);
-        let before = file.text(db).get(file.line_starts(db)[line] as usize..offset as usize).unwrap_or_default();
+        let (line, before) = file.line_up_to(db, offset);
         let units = if before.is_ascii() { before.len() } else { before.encode_utf16().count() };
         Self { line: line as u32, character: units as u32 }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use lathe_base::{Db, SourceFile, Span};
+use lathe_base::{SourceFile, Span};
 use lathe_compiler::{Database, Program};
 use serde_json::{Value, json};
 
@@ -57,8 +57,8 @@ impl Workspace {
 
     /// Reads every file that is not open from disk again.
     pub fn reload(&mut self) {
-        for file in self.db.files().all() {
-            if !file.is_builtin(&self.db) && self.document(file).is_none() {
+        for file in SourceFile::all_asked_for(&self.db) {
+            if self.document(file).is_none() {
                 file.reload(&mut self.db);
             }
         }

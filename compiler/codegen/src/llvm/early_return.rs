@@ -10,8 +10,7 @@ use llvm_sys::prelude::{LLVMBasicBlockRef, LLVMBuilderRef, LLVMValueRef};
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage, LLVMTailCallKind, LLVMVisibility};
 use rustc_hash::FxHashMap;
 
-use super::module::list;
-use super::{Global, c_string};
+use super::{Global, c_string, list};
 
 /// The most instructions in a block that is copied. More would need registers that must be saved.
 const MOST_INSTRUCTIONS: usize = 8;

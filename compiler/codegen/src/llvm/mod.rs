@@ -6,14 +6,16 @@ mod addresses;
 mod early_return;
 mod emitter;
 mod fatal;
+mod global;
 mod machine;
 mod module;
 mod reader;
 mod transplant;
 
 pub use fatal::on_fatal_error;
+pub use global::{Global, Linkage};
 pub use machine::{FileKind, Level, Machine, default_triple, host_cpu, host_features, normalize_triple};
-pub use module::{Context, Global, Linkage, Module};
+pub use module::{Context, Module};
 
 use std::ffi::{CStr, CString, c_char};
 use std::sync::Once;
@@ -78,4 +80,14 @@ unsafe fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
         LLVMDisposeMemoryBuffer(buffer);
         bytes
     }
+}
+
+/// Walks one of LLVM's linked lists.
+///
+/// # Safety
+/// The list must not lose an element while the iterator is in use, and `next` must fit its elements.
+unsafe fn list<T>(first: *mut T, next: unsafe extern "C" fn(*mut T) -> *mut T) -> impl Iterator<Item = *mut T> {
+    let present = |element: *mut T| (!element.is_null()).then_some(element);
+    // SAFETY: the caller's promise.
+    std::iter::successors(present(first), move |&element| present(unsafe { next(element) }))
 }

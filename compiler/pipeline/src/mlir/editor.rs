@@ -1,6 +1,7 @@
 //! Answers an editor's questions about an MLIR file.
 
 use lathe_base::{Completion, CompletionKind, Db, Function, Meaning, SourceFile, Span, Symbol, SymbolKind};
+use lathe_ir::kit::unindented;
 use lathe_ir::{Module, Op, Place, Type, Value};
 
 use super::bindings::{Bindings, is_local};
@@ -208,9 +209,4 @@ fn signature(op: Op<'_>) -> String {
 
 fn listed<'ir>(types: impl IntoIterator<Item = Type<'ir>>) -> String {
     types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// A doc comment without the space that follows each `///`.
-fn unindented(doc: &str) -> String {
-    doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }

@@ -36,13 +36,12 @@ const SKELETON: &str = "module";
 /// What a function gets in front of a name that is taken.
 const RENAMED: &str = "mlir.";
 
-/// Names that C's start-up code, the runtime or LLVM's own calls mean something else by.
-const RESERVED: &str = "main abort aligned_alloc calloc clock_gettime dprintf exit fflush fputc fputs free fwrite malloc \
-    memcmp memcpy memmove memset printf putchar puts raise sigaction sigaltstack signal snprintf strlen strtod strtof write";
+/// Beyond what all compiled code needs: names that C's start-up code, the library or LLVM's calls mean something else by.
+const RESERVED: &str = "main clock_gettime dprintf fputc printf putchar puts raise snprintf strlen strtod strtof write";
 
-/// The functions of libm that ops are lowered to. Each also has a form that ends in `f`.
-const MATHEMATICS: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor \
-    fma fmax fmin fmod ldexp log log10 log1p log2 nearbyint pow rint round roundeven sin sincos sinh sqrt tan tanh trunc";
+/// The further functions of libm that ops are lowered to.
+const MATHEMATICS: &str =
+    "acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc expm1 fabs log1p nearbyint rint roundeven sinh tan";
 
 /// The front end for `.mlir` files.
 pub struct Mlir;
@@ -199,10 +198,7 @@ fn name_of(symbol: &str) -> &str {
 
 /// A name that renaming gives is reserved too, since printed IR holds such names.
 fn is_reserved(name: &str) -> bool {
-    static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        let mathematics = MATHEMATICS.split(' ').flat_map(|name| [name.to_owned(), format!("{name}f")]);
-        RESERVED.split(' ').map(str::to_owned).chain(mathematics).collect()
-    });
+    static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| lathe_base::names_from_c(RESERVED, MATHEMATICS));
     NAMES.contains(name.trim_start_matches(RENAMED))
 }
 

@@ -3,7 +3,7 @@
 use super::obligations::Obligation;
 use super::paths::{Callee, Named};
 use super::{Expect, Inference, plural};
-use crate::body::{ExprId, ExprKind};
+use crate::body::{Block, ExprId, ExprKind, Statement};
 use crate::builtin::{Builtin, Number, Slice};
 use crate::library::Function;
 use crate::syntax::{Error, Kind, Node, Span};
@@ -147,12 +147,8 @@ impl Inference<'_> {
             }
             Callee::Library(Function::Drop, ty) => {
                 let Some(arguments) = self.arguments(call, &[ty]) else { return self.broken(call.span) };
-                let statements = arguments.into_iter().map(crate::body::Statement::Expr).collect();
-                return self.add(
-                    ExprKind::Block(crate::body::Block { statements, ..Default::default() }),
-                    Ty::unit(),
-                    call.span,
-                );
+                let statements = arguments.into_iter().map(Statement::Expr).collect();
+                return self.add(ExprKind::Block(Block { statements, ..Default::default() }), Ty::unit(), call.span);
             }
         };
         self.builtin(function, None, call, &parameters, result)

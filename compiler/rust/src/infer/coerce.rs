@@ -36,6 +36,11 @@ impl Inference<'_> {
     pub(super) fn coerce(&mut self, id: ExprId, to: &Ty) {
         if !self.try_coerce(id, to) {
             let found = self.ty(id);
+            if *to == Ty::Bool && matches!(self.body[id].kind, ExprKind::Assign { op: None, .. }) {
+                let error =
+                    Error::error("E0308", "mismatched types").label(self.span(id), "this assigns, and gives no `bool`");
+                return self.errors.push(error.hint("compare with `==`"));
+            }
             self.mismatch(self.body.value_span(id), to, &found);
         }
     }
@@ -52,6 +57,9 @@ impl Inference<'_> {
                 .label(span, format!("expected `{expected}`, found `{found}`"));
 
             match (&expected, &found) {
+                (Ty::Float(_), Ty::Variable(_)) if found.is_integer() => {
+                    error.hint("write a float with a point: `1.0`")
+                }
                 (Ty::Int(_) | Ty::Float(_), _) if found.is_number() => {
                     error.hint(format!("convert it with `as {expected}`"))
                 }

@@ -1,12 +1,10 @@
-//! Expressions that are neither operators, calls nor control flow.
+//! Expressions that are neither literals, operators, calls nor control flow.
 
 use super::obligations::Obligation;
 use super::{Expect, Inference};
 use crate::body::{ExprId, ExprKind};
-use crate::eval::Value;
-use crate::syntax::literal::{self, Literal};
 use crate::syntax::{Error, Kind, Node, Span, T, syntax_error, unsupported};
-use crate::types::{Class, Int, Mutability, Ty};
+use crate::types::{Mutability, Ty};
 
 /// The parts of `start..end`.
 pub struct Range<'a> {
@@ -82,43 +80,6 @@ impl Inference<'_> {
         };
         self.diverges |= self.body[id].ty == Ty::Never;
         id
-    }
-
-    pub(super) fn literal(&mut self, node: Node<'_>, expect: Expect<'_>) -> ExprId {
-        let span = node.span();
-        let literal = match literal::value(node.operator().unwrap_or(node), self.pointer_bits()) {
-            Ok(literal) => literal,
-            Err(error) => return self.fail(error),
-        };
-        let ty = match (&literal, expect.ty().map(|ty| self.table.shallow(ty))) {
-            (Literal::Bool(value), _) => return self.scalar(Ty::Bool, u64::from(*value), span),
-            (&Literal::Char(character), _) => {
-                return match needing_tables([character].into_iter(), span) {
-                    Some(error) => self.fail(error),
-                    None => self.scalar(Ty::Char, character.into(), span),
-                };
-            }
-            (Literal::Text(text), _) => return self.string(text, span),
-            (Literal::Bytes(bytes), _) => {
-                let ty = Ty::reference(Mutability::Shared, Ty::Array(Ty::Int(Int::U8).into(), bytes.len() as u64));
-                return self.add(ExprKind::Constant(Value::bytes(bytes)), ty, span);
-            }
-            (&Literal::Int(_, Some(int)), _) | (Literal::Int(..), Some(Ty::Int(int))) => Ty::Int(int),
-            (&Literal::Float(_, Some(float)), _) | (Literal::Float(..), Some(Ty::Float(float))) => Ty::Float(float),
-            (Literal::Int(..), Some(Ty::Char)) => Ty::Int(Int::U8),
-            (Literal::Int(..), _) => self.table.fresh(Class::Int),
-            (Literal::Float(..), _) => self.table.fresh(Class::Float),
-        };
-        let id = self.scalar(ty, 0, span);
-        self.literals.push((id, literal));
-        id
-    }
-
-    pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
-        if let Some(error) = needing_tables(text.chars(), span) {
-            return self.fail(error);
-        }
-        self.add(ExprKind::Constant(Value::bytes(text.as_bytes())), Ty::reference(Mutability::Shared, Ty::Str), span)
     }
 
     fn tuple(&mut self, node: Node<'_>, expect: Expect<'_>) -> ExprId {
@@ -232,6 +193,9 @@ impl Inference<'_> {
         let element = ty.element().cloned().unwrap_or_else(|| {
             self.report_about([&ty], |[ty]| match ty {
                 Ty::Str => unsupported(span, "parts of strings", "index `.as_bytes()`"),
+                Ty::Tuple(_) => Error::error("E0608", "cannot index a tuple")
+                    .label(bracket, "")
+                    .hint("name the field, as in `pair.0`"),
                 _ => Error::error("E0608", format!("cannot index a `{ty}`")).label(bracket, ""),
             });
             Ty::Error
@@ -295,16 +259,6 @@ impl Inference<'_> {
         }
         self.add(ExprKind::Cast(operand), ty, node.span())
     }
-}
-
-/// The runtime has no Unicode tables, so it can print with `{:?}` only those characters past ASCII that stay as they are.
-fn needing_tables(characters: impl Iterator<Item = char>, span: Span) -> Option<Error> {
-    let escaped = characters.filter(|it| !it.is_ascii()).map(char::escape_debug).find(|escaped| escaped.len() > 1)?;
-    Some(unsupported(
-        span,
-        &format!("values with invisible or combining characters such as `{escaped}`"),
-        "put the text in a format string",
-    ))
 }
 
 fn foreign_expression(node: Node<'_>) -> Error {

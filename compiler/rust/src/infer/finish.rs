@@ -1,14 +1,10 @@
-//! The end of inference: default types, the values of literals, and what only whole types can tell.
-
-use rustc_hash::FxHashSet;
+//! The end of inference: default types, and what only whole types can tell.
 
 use super::written_types::unsized_value;
 use super::{Inference, Inferred};
-use crate::body::{Expr, ExprId, ExprKind, Pattern, PatternKind, Statement, UnaryOp};
-use crate::eval::Value;
+use crate::body::{Expr, ExprId, ExprKind, Pattern, PatternKind, Statement};
 use crate::limits;
-use crate::syntax::literal::Literal;
-use crate::syntax::{Error, Span, over_limit};
+use crate::syntax::{Span, over_limit};
 use crate::types::{Class, Float, Int, Ty};
 
 impl Inference<'_> {
@@ -128,71 +124,5 @@ impl Inference<'_> {
         }
         self.errors.extend(errors);
         self.errors.is_empty()
-    }
-
-    fn evaluate_literals(&mut self) {
-        let negated = self.body.exprs.iter().filter_map(|expr| match expr.kind {
-            ExprKind::Unary(UnaryOp::Negate, operand) => Some(operand),
-            _ => None,
-        });
-        let negated: FxHashSet<_> = negated.collect();
-        let mut negative = FxHashSet::default();
-        for (id, literal) in std::mem::take(&mut self.literals) {
-            let Expr { kind, ty, span } = &mut self.body.exprs[id.0 as usize];
-            let sign = if negated.contains(&id) { -1 } else { 1 };
-            let (bits, range) = match (literal, &*ty) {
-                (Literal::Int(value, _), Ty::Int(int)) => {
-                    let value = i128::try_from(value).unwrap_or(i128::MAX) * i128::from(sign);
-                    (
-                        int.encode(value),
-                        (!int.holds(value)).then(|| format!("`{ty}` holds {}..={}", int.min(), int.max())),
-                    )
-                }
-                (Literal::Float(digits, _), Ty::Float(float)) => {
-                    let value =
-                        if *float == Float::F32 { digits.parse::<f32>().map(f64::from) } else { digits.parse() };
-                    let value = value.unwrap_or(f64::INFINITY) * f64::from(sign);
-                    (float.encode(value), value.is_infinite().then(|| format!("for infinity, write `{ty}::INFINITY`")))
-                }
-                _ => continue,
-            };
-            if let Some(range) = range {
-                self.errors.push(
-                    Error::error("L0007", format!("literal out of range for `{ty}`")).label(*span, "").hint(range),
-                );
-            }
-            *kind = ExprKind::Constant(Value::Scalar(bits));
-            negative.extend(negated.get(&id).copied());
-        }
-        for index in 0..self.body.exprs.len() {
-            if let ExprKind::Unary(UnaryOp::Negate, operand) = self.body.exprs[index].kind
-                && negative.contains(&operand)
-            {
-                self.body.exprs[index].kind = self.body[operand].kind.clone();
-            }
-        }
-    }
-
-    /// Makes an array of constants one constant, so that a table is data and not code.
-    fn fold_aggregates(&mut self) {
-        for index in 0..self.body.exprs.len() {
-            let Expr { kind: ExprKind::List(elements), ty: ty @ Ty::Array(..), .. } = &self.body.exprs[index] else {
-                continue;
-            };
-            let values: Option<Vec<_>> = elements.iter().map(|&element| self.constant_value(element)).collect();
-            if let Some(values) = values.filter(|_| !ty.needs_drop()) {
-                self.body.exprs[index].kind = ExprKind::Constant(Value::list(values));
-            }
-        }
-    }
-
-    fn constant_value(&self, id: ExprId) -> Option<Value> {
-        match &self.body[id].kind {
-            ExprKind::Constant(value) => Some(value.clone()),
-            ExprKind::Tuple(fields) => {
-                fields.iter().map(|&field| self.constant_value(field)).collect::<Option<Vec<_>>>().map(Value::list)
-            }
-            _ => None,
-        }
     }
 }

@@ -7,10 +7,10 @@ use super::paths::growing_vector;
 use super::{Expect, Inference};
 use crate::body::ExprId;
 use crate::builtin::{Adapter, Builtin, Number, Slice, Source};
-use crate::names;
 use crate::syntax::{Error, Kind, Node, Span};
 use crate::types::Mutability::{self, Mutable, Shared};
 use crate::types::{Int, Ty};
+use crate::unresolved::closest;
 
 const SLICE_METHODS: &[(&str, Builtin, Mutability)] = &[
     ("len", Builtin::Slice(Slice::Len), Shared),
@@ -178,7 +178,7 @@ impl Inference<'_> {
             }
             let error =
                 Error::error("E0599", format!("`{ty}` has no `{name}` in Lathe's subset of Rust")).label(span, "");
-            match (instead_of(&ty, name), names::closest(name, known.iter().copied())) {
+            match (instead_of(&ty, name), closest(name, known.iter().copied())) {
                 (Some(instead), _) => error.hint(instead),
                 (None, Some(similar)) => error.hint(format!("did you mean `{similar}`?")),
                 (None, None) if known.is_empty() => error,

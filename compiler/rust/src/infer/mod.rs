@@ -6,11 +6,15 @@
 //! everywhere, so one fault gives one message.
 
 mod calls;
+mod closures;
 mod coerce;
 mod control;
 mod expressions;
 mod finish;
+mod formats;
 mod iterators;
+mod literals;
+mod loops;
 mod macros;
 mod methods;
 mod obligations;
@@ -24,7 +28,7 @@ use lathe_base::Db;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use self::control::Breakable;
+use self::loops::Breakable;
 use self::obligations::Obligation;
 use self::table::Table;
 use crate::body::{Block, Body, Expr, ExprId, ExprKind, Local, LocalId, Signature};

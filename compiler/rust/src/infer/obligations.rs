@@ -83,7 +83,8 @@ impl Inference<'_> {
                     let error =
                         Error::error("E0277", format!("cannot compare `{left}` with `{right}`")).label(span, "");
                     let is_reference = |ty: &Ty| matches!(ty, Ty::Ref(..));
-                    if is_reference(&left) != is_reference(&right) {
+                    let is_text = |ty: &Ty| *ty.peeled() == Ty::Str;
+                    if is_reference(&left) != is_reference(&right) && is_text(&left) == is_text(&right) {
                         error.hint("dereference the reference with `*`")
                     } else {
                         error

@@ -2,7 +2,7 @@
 
 use super::obligations::Obligation;
 use super::{Expect, Inference};
-use crate::body::{BinaryOp, Block, Comparison, ExprId, ExprKind, Pattern, PatternKind, Statement, UnaryOp};
+use crate::body::{BinaryOp, Block, Comparison, ExprId, ExprKind, LocalId, Pattern, PatternKind, Statement, UnaryOp};
 use crate::syntax::{Error, Kind, Node, Span, T, syntax_error};
 use crate::types::{Mutability, Ty};
 
@@ -53,9 +53,12 @@ impl Inference<'_> {
             }
             (None, _) => {
                 self.report_about([&ty], |[ty]| {
-                    Error::error("E0614", format!("`{ty}` cannot be dereferenced"))
-                        .label(span, "")
-                        .hint("remove the `*`")
+                    let hint = if node.preceding() == T![*] {
+                        "for a power, use `pow`, `powi` or `powf`"
+                    } else {
+                        "remove the `*`"
+                    };
+                    Error::error("E0614", format!("`{ty}` cannot be dereferenced")).label(span, "").hint(hint)
                 });
                 self.broken(span)
             }
@@ -247,7 +250,7 @@ impl Inference<'_> {
         self.add(ExprKind::Block(block), Ty::unit(), node.span())
     }
 
-    fn assignee<'a>(&mut self, node: Node<'a>, ty: &Ty, leaves: &mut Vec<(Node<'a>, crate::body::LocalId)>) -> Pattern {
+    fn assignee<'a>(&mut self, node: Node<'a>, ty: &Ty, leaves: &mut Vec<(Node<'a>, LocalId)>) -> Pattern {
         let node = node.unwrapped();
         let kind = match node.kind() {
             Kind::UNDERSCORE_EXPR => PatternKind::Any,

@@ -7,7 +7,7 @@ use super::written_types::unsized_value;
 use super::{Expect, Inference, plural};
 use crate::body::{Expr, ExprId, ExprKind, LocalId, Pattern, PatternKind, UnaryOp};
 use crate::eval::Value;
-use crate::library::Library;
+use crate::library::{Library, missing_from_prelude};
 use crate::limits;
 use crate::names::{Definition, Namespace, Resolver, Segment};
 use crate::syntax::split::ItemKind;
@@ -170,9 +170,10 @@ impl Inference<'_> {
     fn binding(&mut self, node: Node<'_>, ty: &Ty, mode: Option<Mutability>, bindings: &mut Bindings) -> PatternKind {
         let Some(name) = node.find(Kind::NAME) else { return PatternKind::Any };
         let (span, text, is_ref, is_mut) = (name.span(), name.text(), node.has(T![ref]), node.has(T![mut]));
-        if matches!(self.item_named(node), Some(ItemKind::Const | ItemKind::Static))
-            || matches!(text, "None" | "Some" | "Ok" | "Err")
-        {
+        if matches!(text, "None" | "Some" | "Ok" | "Err") {
+            self.errors
+                .extend(missing_from_prelude(text).map(|(construct, instead)| unsupported(span, construct, instead)));
+        } else if matches!(self.item_named(node), Some(ItemKind::Const | ItemKind::Static)) {
             let error = Error::error("E0530", format!("a variable cannot have the name of the item `{text}`"));
             self.errors.push(error.label(span, "").hint("choose another name"));
         }

@@ -3,6 +3,7 @@
 //! A file is first [`split`] into items. Each item is then lexed and parsed alone, and from there on a position is the
 //! index of a token within its item, which no comment, blank line or move can change.
 
+mod input;
 pub mod literal;
 pub mod pretty;
 pub mod split;
@@ -10,9 +11,10 @@ pub mod template;
 mod tokens;
 mod tree;
 
+pub use input::MACROS;
 pub use ra_ap_parser::{SyntaxKind as Kind, T};
 pub use tokens::{Doc, EDITION, MISPLACED_DOC, Tokens, token_ranges};
-pub use tree::{MACROS, Node, Tree};
+pub use tree::{Node, Tree};
 
 use crate::limits;
 

@@ -17,3 +17,4 @@ pub use attributes::{AnyAttr, AttrKind, Bytes, Flag, Notation, Number, Text};
 pub use constraints::{Any, Bool, Constraint, Float, Group, Index, Integer, Pointer, Size, Variadic};
 pub use definition::{AttrSpec, Dialect, GroupSpec, OpDefinition, Trait, TypeDefinition, TypedOp};
 pub use interfaces::{Fold, Implementation, Interface, Verify};
+pub use reference::unindented;

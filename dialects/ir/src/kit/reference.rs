@@ -60,6 +60,6 @@ impl Trait {
 }
 
 /// A doc comment without the space that follows each `///`.
-fn unindented(doc: &str) -> String {
+pub fn unindented(doc: &str) -> String {
     doc.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }

@@ -1,16 +1,17 @@
 //! `lathe opt`: IR in, IR out, with the habits of `mlir-opt`.
 
-use std::fmt::Write;
+mod expectations;
+pub mod flags;
+mod passes;
 
 use lathe_base::{Db, Diagnostic, Options, SourceFile, Span};
 use lathe_compiler::{Database, MAX_NESTING, Setup, too_deep};
 use lathe_ir::{Context, Message, Module, PrintOptions, Severity};
-use lathe_passes::{PassContext, Stage};
+use lathe_passes::PassContext;
 
+use self::passes::{pass_list, resolve_passes};
 use crate::cli::OptArgs;
-use crate::console::Console;
-use crate::error::{Context as _, Error, Result};
-use crate::expectations;
+use crate::error::{Error, Result};
 use crate::output::{self, Mode};
 use crate::report::Reporter;
 use crate::session::{open_input, require_text, target};
@@ -19,11 +20,11 @@ const SPLIT_MARKER: &str = "// -----";
 
 pub fn opt(setup: &Setup, reporter: &Reporter<'_>, arguments: &OptArgs) -> Result<()> {
     if arguments.list_passes {
-        return reporter.console.out(pass_list(setup)).cannot("write to standard output");
+        return reporter.console.out(pass_list(setup));
     }
     if arguments.list_dialects {
         let sections: Vec<_> = setup.registry.dialects().iter().map(|dialect| dialect.reference()).collect();
-        return reporter.console.out(sections.join("\n")).cannot("write to standard output");
+        return reporter.console.out(sections.join("\n"));
     }
     let options = Options { check_memrefs: arguments.check_memrefs, ..Options::new(target(&arguments.target, None)?) };
     let mut db = Database::new(setup.clone(), options, None);
@@ -72,51 +73,6 @@ pub fn opt(setup: &Setup, reporter: &Reporter<'_>, arguments: &OptArgs) -> Resul
         )?;
     }
     if errors.is_empty() { Ok(()) } else { Err(reporter.diagnostics(&db, &errors)) }
-}
-
-fn pass_list(setup: &Setup) -> String {
-    let registry = &setup.registry;
-    let width = registry.passes().iter().map(|pass| pass.name.len()).max().unwrap_or(0);
-    let mut text = "Passes (upstream MLIR's, such as `canonicalize` and `cse`, work too):\n".to_owned();
-    for pass in registry.passes() {
-        let _ = writeln!(text, "  {:width$}  {}", pass.name, pass.summary);
-    }
-    text.push_str("\nWhat `build` runs to reach each stage:\n");
-    for (name, stage) in
-        [("loop", Stage::Loop), ("cfg", Stage::Cfg), ("optimized", Stage::Optimized), ("llvm-dialect", Stage::Llvm)]
-    {
-        let _ = writeln!(text, "  {name:width$}  {}", registry.pipeline(stage, true).join(","));
-    }
-    text
-}
-
-/// Splits at the commas that are not inside a pass's options or a nested pipeline.
-fn split_passes(list: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    let is_separator = move |character| {
-        depth += i32::from(matches!(character, '(' | '{')) - i32::from(matches!(character, ')' | '}'));
-        character == ',' && depth == 0
-    };
-    list.split(is_separator).map(str::trim).filter(|pass| !pass.is_empty())
-}
-
-/// The passes of `list`, each as the registry runs it on a module. One of upstream's that is for functions is nested.
-fn resolve_passes(setup: &Setup, context: &Context, list: &str, in_function: bool) -> Result<Vec<String>> {
-    let resolve = |pass: &str| {
-        let inside = |op: &str| pass.strip_prefix(op)?.trim_start().strip_prefix('(')?.strip_suffix(')');
-        if let Some(list) = inside("builtin.module").or(inside("func.func")) {
-            return resolve_passes(setup, context, list, inside("func.func").is_some());
-        }
-        if setup.registry.passes().iter().any(|own| own.name == pass) {
-            return Ok(vec![pass.to_owned()]);
-        }
-        let forms = [pass.to_owned(), format!("func.func({pass})")].into_iter().skip(usize::from(in_function));
-        let known = forms.into_iter().find(|form| context.can_run(form));
-        known.map(|form| vec![form]).ok_or_else(|| {
-            Error::Usage(format!("there is no pass `{pass}`, or its options are wrong; see `lathe opt --list-passes`"))
-        })
-    };
-    Ok(split_passes(list).map(resolve).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The parts of `text`, each with the number of its first line.
@@ -168,9 +124,8 @@ impl Job<'_> {
         let comments: String =
             remarks.map(|remark| format!("// {}\n", remark.to_string().replace('\n', " "))).collect();
         let printed = comments + &self.print(&module);
-        // The process is about to end, which frees a large module much faster.
-        if matches!(self.reporter.console, Console::Process) && !self.arguments.split_input_file {
-            std::mem::forget(module);
+        if !self.arguments.split_input_file {
+            self.reporter.console.keep_until_exit(module);
         }
         Ok((printed, messages))
     }
