@@ -110,6 +110,11 @@ const PASSES: &[Pass] = &[
         summary: "Give the loops over `a..=b` in rustc's LLVM IR a counter with a fixed step",
         run: Run::Function(inclusive::count_inclusive_loops),
     },
+    Pass {
+        name: "flatten-branches",
+        summary: "Select instead of branching where a loop compares its data",
+        run: Run::Function(nest::flatten_branches),
+    },
     Pass { name: "rotate-loops", summary: "Move exit tests to the bottom", run: Run::Function(rotate::rotate_loops) },
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
 ];
@@ -120,11 +125,13 @@ const BEFORE_NESTS: &[Step] = &[
     Step::optimizing(Stage::Loop, "inline"),
     Step::optimizing(Stage::Cfg, "simplify"),
     Step::optimizing(Stage::Cfg, "count-loops"),
+    Step::optimizing(Stage::Cfg, "unroll-lookups"),
     Step::optimizing(Stage::Cfg, "eliminate-range-checks"),
     Step::optimizing(Stage::Cfg, "simplify"),
 ];
 
 const AFTER_NESTS: &[Step] = &[
+    Step::optimizing(Stage::Cfg, "flatten-branches"),
     Step::always(Stage::Cfg, "loop-to-cfg"),
     Step::optimizing(Stage::Optimized, "rotate-loops"),
     Step::optimizing(Stage::Optimized, "eliminate-range-checks"),
@@ -133,7 +140,7 @@ const AFTER_NESTS: &[Step] = &[
 ];
 
 fn own_steps() -> Vec<Step> {
-    let nests: Vec<_> = nest::PASSES.iter().map(|pass| Step::optimizing(Stage::Cfg, pass.name)).collect();
+    let nests: Vec<_> = nest::PASSES[1..].iter().map(|pass| Step::optimizing(Stage::Cfg, pass.name)).collect();
     [BEFORE_NESTS, &nests, AFTER_NESTS].concat()
 }
 

@@ -22,6 +22,8 @@ pub enum Effort {
 /// What LLVM would run at the start of code generation.
 pub const STRENGTH_REDUCTION: &str = "loop(canon-freeze,loop-reduce)";
 
+/// It may not turn a selection of addresses back into a branch.
+const SCALARS: &str = "sroa<preserve-cfg>";
 const COMBINE: &str = "instcombine<no-verify-fixpoint>";
 
 impl Effort {
@@ -43,10 +45,10 @@ impl Effort {
     }
 }
 
-const CLEAN_UP: &[&str] = &["sroa", "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
+const CLEAN_UP: &[&str] = &[SCALARS, "early-cse<memssa>", "simplifycfg", COMBINE, "tailcallelim"];
 
 const TUNED: &[&str] = &[
-    "sroa",
+    SCALARS,
     "early-cse",
     "simplifycfg",
     "loop-mssa(licm)",
@@ -64,7 +66,7 @@ const LOOPS: &[&str] = &[
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>)",
     "simplifycfg",
     "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full)",
-    "sroa",
+    SCALARS,
     "gvn",
     COMBINE,
     "aggressive-instcombine",

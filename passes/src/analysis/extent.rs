@@ -42,3 +42,12 @@ pub fn may_rest_on<'ir>(row: mem::Row<'ir>, op: Op<'ir>) -> bool {
         |kind| kind == CheckKind::Slice || (anchor(row.base()) != row.base() && constant_int(row.count()).is_some());
     op.result_count() == 0 && guard(op).is_some_and(|it| matters(it.kind())) && !has_whole_count(row)
 }
+
+/// Whether the extent of a load holds even where the load does not run.
+pub fn has_whole_extent(op: Op) -> bool {
+    let is_whole = |load: mem::Load| {
+        load.extent().first().is_some_and(|&it| is_whole(load.base(), it, mem::element_stride(load.value().ty())))
+    };
+    op.cast().is_some_and(is_whole)
+}
+

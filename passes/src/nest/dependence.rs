@@ -210,9 +210,17 @@ impl<'ir> Nest<'_, 'ir> {
             is_linear(&reaches.poly, &|atom| self.is_variable(atom))
                 .then(|| self.refute_bounds([&system.bounds[..], &[reaches]].concat()))?
         };
-        let shape = fits(low.clone()).zip(fits(-&low)).map(|(a, b)| a.and(&b));
-        match shape.filter(|it| it.is_empty() || stride.as_constant().is_none_or(|it| it >= LEAST_ROW)) {
-            Some(shape) => {
+        // A loop that walks back from the end of a row has a whole stride in its columns.
+        let mut shapes = [0, 1, -1].into_iter().filter_map(|rows| {
+            let (high, low) = (&high + rows, &low - &stride * rows);
+            let shape = fits(low.clone())?.and(&fits(-&low)?);
+            let may_test = rows == 0 && stride.as_constant().is_none_or(|it| it >= LEAST_ROW);
+            (shape.is_empty() || may_test).then_some((shape, high, low))
+        });
+        let first = shapes.next();
+        let is_sure = |it: &(Test, Poly, Poly)| it.0.is_empty();
+        match first.clone().filter(is_sure).or_else(|| shapes.find(is_sure)).or(first) {
+            Some((shape, high, low)) => {
                 system.needs.add(&shape);
                 self.add_equation(high, system);
                 self.add_equation(low, system);

@@ -12,6 +12,8 @@ mod copy;
 mod dependence;
 mod divisions;
 mod elimination;
+mod flatten;
+mod forward;
 mod interchange;
 mod jam;
 mod narrow;
@@ -20,6 +22,7 @@ mod peel;
 mod pivot;
 mod promote;
 mod reduction;
+mod ring;
 mod specialize;
 mod strips;
 mod table;
@@ -33,6 +36,7 @@ use lathe_ir::Op;
 use crate::rewrite::Refusal;
 use crate::simplify::simplify;
 use crate::{Pass, PassContext, Remark, Run};
+pub use flatten::flatten_branches;
 
 /// Rewrites a loop and says what it did, or refuses and changes nothing.
 type Rewrite = fn(For, &mut PassContext) -> Result<String, Refusal>;
@@ -47,7 +51,7 @@ enum Order {
 
 macro_rules! transforms {
     ($($pass:literal, $summary:literal, $name:literal, $order:ident, $rewrite:path;)*) => {
-        /// The passes, in the order in which a build runs them.
+        /// The passes, in the order in which a build runs them. The first goes ahead of check elimination.
         pub const PASSES: &[Pass] = &[$(Pass {
             name: $pass,
             summary: $summary,
@@ -57,6 +61,7 @@ macro_rules! transforms {
 }
 
 transforms! {
+    "unroll-lookups", "Write out a short loop over a constant table or rows of rows", "unroll", InnerFirst, unroll::lookups;
     "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, divisions::rewrite;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
     "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
@@ -73,8 +78,10 @@ transforms! {
     "vectorize-nests", "Run the trips of an outer loop in vector lanes", "vectorize", OuterFirst, vector::outer;
     "promote-accumulators", "Keep an element that a loop updates in a register", "promote", InnerFirst, promote::rewrite;
     "jam-loops", "Run several trips of an outer loop together, skewed if need be", "jam", OuterFirst, jam::rewrite;
+    "cut-rings", "Run a loop over a ring buffer from one wrap to the next", "ring", OuterFirst, ring::rewrite;
     "skip-trips", "Try the trips of a search in vector lanes, and skip those that find nothing", "skip", OuterFirst, vector::skip::rewrite;
     "vectorize-loops", "Run the trips of an innermost loop in vector lanes", "vectorize", OuterFirst, vector::innermost;
+    "forward-elements", "Hand an element from one trip to the next in a register", "forward", InnerFirst, forward::rewrite;
 }
 
 fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, context: &mut PassContext) {

@@ -13,6 +13,7 @@ use super::access::Nest;
 use super::body::{Variance, address, are_alike, constant_step, copy_all, is_innermost, is_plain_nest, slice};
 use super::strips::{bounds, trip_count};
 use crate::PassContext;
+use crate::analysis::extent::has_whole_extent;
 use crate::analysis::emit::Emitter;
 use crate::analysis::flow::Flow;
 use crate::analysis::poly::Poly;
@@ -25,7 +26,7 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let &[store] = &stores[..] else { return Err(Refusal::NoMatch) };
     let is_even = constant_step(counted) == Some(1) && counted.test().is_less() && counted.test().is_strict();
     (is_even && counted.inits().is_empty() && is_innermost(counted)).matched()?;
-    let earlier = counted.body().ops().into_iter().take_while(|op| !op.contains(store.op()));
+    let earlier = ops.iter().take_while(|&&op| op != store.op());
     let loads: Vec<_> = earlier
         .filter_map(|op| op.cast::<Load>())
         .filter(|it| are_alike(it.base(), store.base()) && it.index() != store.index())
@@ -35,6 +36,11 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let load = *loads.iter().find(|it| address(it.op()).is_some_and(|it| !variance.has_any(&it))).matched()?;
     let is_computed = |ops: &Vec<Op>| ops.iter().filter(|op| op.effects().reads() && !op.is::<Row>()).count() == 1;
     let load_ops = slice(&[load.value()], op).filter(is_computed).matched()?;
+
+    // A load under a condition must be one that could run without it.
+    let is_conditional = load.op().block() != counted.body();
+    let is_ready = || !load.op().operands().iter().any(|it| it.is_inside(op)) && has_whole_extent(load.op());
+    (!is_conditional || is_ready()).matched()?;
 
     let flow = Flow::of_nest(op);
     let mut nest = Nest::new(&flow).matched()?;
@@ -52,6 +58,9 @@ pub fn rewrite(counted: For, _: &mut PassContext) -> Result<String, Refusal> {
     let b = Builder::before(op);
     let mut emitter = Emitter::new(&nest.prover, b);
     emitter.require_test(&gap.needs);
+    if is_conditional {
+        emitter.require(b.compare(Predicate::Ult, b.freeze(load.index()), load.extent()[0]));
+    }
     let (first_phase, [from, to, step]) = (emitter.poly(&(meeting + 1)), bounds(counted));
     let count = b.resize(Sign::Unsigned, trip_count(b, counted, bounds(counted)), first_phase.ty());
     let first_phase =

@@ -7,7 +7,7 @@ use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Store};
-use lathe_ir::{Builder, Mapping, Op};
+use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::Nest;
 use super::body::{Variance, address, copy_all, element, is_plain_nest, is_same_element, slice};
@@ -15,7 +15,6 @@ use super::dependence::{Distance, Inner};
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal, replace_all};
-use crate::simplify::edit::body_ops;
 
 const MARK: &str = "lathe.held";
 
@@ -84,28 +83,20 @@ pub fn promote_marked(root: Op) {
     }
 }
 
-/// The elements are touched only if the loop runs, as they were.
 fn promote<'ir>(counted: For<'ir>, groups: &[Vec<Op<'ir>>]) {
-    let (op, b) = (counted.op(), Builder::before(counted.op()));
     let addresses: Vec<_> = groups.iter().filter_map(|group| address(group[0])).collect();
-    let Some(address_ops) = slice(addresses.as_flattened(), op) else { return };
-    let runs = If::create(b, b.compare(counted.test(), counted.from(), counted.to()), &op.result_types());
-    Yield::build(Builder::at_end(runs.else_block()), &counted.inits());
-    let (b, mut outside) = (Builder::at_end(runs.then_block()), Mapping::default());
-    copy_all(b, &address_ops, &mut outside);
-    let addresses: Vec<_> = addresses.iter().map(|it| it.map(|value| outside.get(value))).collect();
-    let firsts = groups
-        .iter()
-        .zip(&addresses)
-        .map(|(group, &[base, index])| Load::element(b, base, index, element(group[0]).ty()));
-    let (count, inits) = (counted.inits().len(), counted.inits().into_iter().chain(firsts).collect::<Vec<_>>());
-    let new = For::create(b, counted.from(), counted.test(), counted.to(), counted.step(), &inits);
-    Hint::copy_all(op, new.op());
-    let end = counted.body().terminator();
-    body_ops(counted.body()).into_iter().chain([end]).for_each(|it| it.move_to_end(new.body()));
-    replace_all(&counted.body().arguments(), &new.body().arguments());
-    for ((group, [base, index]), at) in groups.iter().zip(addresses).zip(count..) {
-        let mut current = new.carried()[at];
+    let Some(address_ops) = slice(addresses.as_flattened(), counted.op()) else { return };
+    let (count, mut outside) = (counted.inits().len(), Mapping::default());
+    let new = carry_more(counted, |b| {
+        copy_all(b, &address_ops, &mut outside);
+        let load = |(group, &[base, index]): (&Vec<Op<'ir>>, &[Value<'ir>; 2])| {
+            Load::element(b, outside.get(base), outside.get(index), element(group[0]).ty())
+        };
+        groups.iter().zip(&addresses).map(load).collect()
+    });
+    let (end, behind) = (new.body().terminator(), Builder::before(new.op().block().terminator()));
+    for (group, at) in groups.iter().zip(count..) {
+        let (first, mut current) = (new.inits()[at].op().expect("it was loaded"), new.carried()[at]);
         for &access in group {
             if access.is::<Store>() {
                 current = element(access);
@@ -115,8 +106,23 @@ fn promote<'ir>(counted: For<'ir>, groups: &[Vec<Op<'ir>>]) {
             }
         }
         end.set_operands(&[end.operands(), vec![current]].concat());
-        Store::build(b, new.op().result(at), base, index);
+        Store::build(behind, new.op().result(at), first.operand(0), first.operand(1));
     }
-    Yield::build(b, &new.op().results()[..count]);
+}
+
+/// Replaces a loop by one that also carries the values that `firsts` makes. Those ops run only if the loop has a trip,
+/// so they may touch what its first trip does. The caller adds the next values to the terminator.
+pub fn carry_more<'ir>(counted: For<'ir>, firsts: impl FnOnce(Builder<'ir>) -> Vec<Value<'ir>>) -> For<'ir> {
+    let (op, b) = (counted.op(), Builder::before(counted.op()));
+    let runs = If::create(b, b.compare(counted.test(), counted.from(), counted.to()), &op.result_types());
+    Yield::build(Builder::at_end(runs.else_block()), &counted.inits());
+    let b = Builder::at_end(runs.then_block());
+    let inits = [counted.inits(), firsts(b)].concat();
+    let new = For::create(b, counted.from(), counted.test(), counted.to(), counted.step(), &inits);
+    Hint::copy_all(op, new.op());
+    counted.body().ops().into_iter().for_each(|it| it.move_to_end(new.body()));
+    replace_all(&counted.body().arguments(), &new.body().arguments());
+    Yield::build(b, &new.op().results()[..op.result_count()]);
     op.replace(&runs.op().results());
+    new
 }

@@ -1,14 +1,16 @@
 //! Writes out an inner loop with a few constant trips, so that its tables fold and the loop around it is innermost.
 
 use lathe_dialects::Arith;
+use lathe_dialects::check::Bounds;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::{constant_int, guard};
 use lathe_dialects::loops::{self, Destination, For, Once, While};
-use lathe_dialects::mem::Load;
+use lathe_dialects::mem::{Constant, Load, Row};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::body::{Induction, Variance, children, constant_trips, is_innermost, is_plain};
 use super::strips::{advance, bounds};
+use crate::analysis::memory::anchor;
 use crate::rewrite::{Matched, Refusal, replace_all};
 use crate::simplify::edit::{dissolve, exits_in, redirect, target};
 use crate::simplify::simplify;
@@ -18,7 +20,26 @@ use crate::{PassContext, Settings};
 const MOST_TRIPS: i128 = 9;
 const MOST_OPS: i128 = 320;
 
-pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
+/// Ahead of check elimination, which knows nothing of what a table holds, and scans no rows of rows.
+pub fn lookups<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
+    constant_trips(counted).filter(|&trips| trips <= MOST_TRIPS).matched()?;
+    let (ops, source) = (counted.op().walk(), |pointer| anchor(pointer).op());
+    let is_table = |op: &&Op<'ir>| op.cast::<Load>().and_then(|it| source(it.base())).is_some_and(|it| it.is::<Constant>());
+    let entries = Variance::from_seeds(counted, ops.iter().filter(is_table).map(|op| op.result(0)));
+    let is_lookup = |op: &Op<'ir>| match op.cast::<Row>().and_then(|it| source(it.base())) {
+        Some(outer) if outer.is::<Row>() && counted.op().contains(outer) => true,
+        _ => op.is::<Bounds>() && entries.has(op.operand(0)),
+    };
+    ops.iter().any(is_lookup).matched()?;
+    // The checks are still to go.
+    unroll(counted, 2 * MOST_OPS, context)
+}
+
+pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusal> {
+    unroll(counted, MOST_OPS, context)
+}
+
+fn unroll<'ir>(counted: For<'ir>, most_ops: i128, context: &mut PassContext) -> Result<String, Refusal> {
     let trips = constant_trips(counted).filter(|&trips| trips <= MOST_TRIPS).matched()?;
     let (op, ops, inner) = (counted.op(), counted.op().walk(), children(counted));
     let holder = op.ancestors().find(|&it| loops::is_loop(it)).matched()?;
@@ -41,7 +62,7 @@ pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<Stri
             || guard(it).is_some()
             || loops::destination(it).is_some_and(|to| to != Destination::After(op) && op.contains(target(to)))
     };
-    (size <= MOST_OPS
+    (size <= most_ops
         && inner.iter().all(is_triangle)
         && ops.iter().all(is_inside)
         && !ops.iter().any(|it| it.is::<While>()))

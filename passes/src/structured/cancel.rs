@@ -21,6 +21,15 @@ impl<'ir> Difference<'ir> {
         this
     }
 
+    /// By how much `value` grows with `variable`, up to wrapping, and the other values that it is computed from.
+    pub fn slope(value: Value<'ir>, variable: Value<'ir>) -> Option<(i128, Vec<Value<'ir>>)> {
+        let mut this = Self::new(value, variable);
+        let own = Atom(this.leaves.iter().position(|&it| it == variable)? as u32 + 1);
+        let (slope, rest) = this.poly.split(own);
+        this.poly = rest;
+        Some((slope.as_constant()? + 1, this.leaves()?))
+    }
+
     fn expand(&mut self, value: Value<'ir>, depth: u32) -> Poly {
         match int_op(value) {
             Some(IntOp::Constant(constant)) => i128::from(constant).into(),

@@ -123,7 +123,8 @@ impl<'ir> Prover<'_, 'ir> {
         let mut choices = Vec::new();
         let direction = factor.likely_sign();
         let constant = self.constant_bound(atom, direction, search).map(|it| Fact::from(Known::from(it)));
-        for fact in facts.iter().chain(&constant) {
+        let rounded = (self.may_test && direction < 0 && !search.is_limit).then(|| self.greatest_quotient(atom, at));
+        for fact in rounded.flatten().iter().chain(&facts).chain(&constant) {
             match self.use_fact(goal, atom, &factor, fact, at, search) {
                 Some(test) if test.is_empty() => return Some(test),
                 // Any bound is far enough from a limit.
@@ -142,6 +143,14 @@ impl<'ir> Prover<'_, 'ir> {
             return self.statically(|prover| prover.eliminate(goal, atom, at, search));
         }
         Test::any(choices)
+    }
+
+    /// A quotient is greatest where its dividend is. Its own facts lose the rounding, and so ask for too much.
+    fn greatest_quotient(&mut self, atom: Atom, at: Point) -> Option<Fact> {
+        let Meaning::Quotient(dividend, divisor) = self.meaning(atom).clone() else { return None };
+        divisor.as_constant().filter(|&it| it > 0)?;
+        let most = self.deeper(|prover| prover.upper_bound(&dividend, at)).filter(|it| !self.any_varies(&it.poly))?;
+        Some(most.map(|most| self.quotient(&most, &divisor) - Poly::from(atom)).into())
     }
 
     fn facts_about(&mut self, atom: Atom, at: Point, search: &Search) -> Vec<Fact> {

@@ -128,11 +128,12 @@ impl<'ir> Jam<'ir> {
         let row =
             |row| Strips::enter(outer, b, b.binary_with(BinaryOp::Add, new.counter(), row as i64), &new.carried());
         let mut rows: Vec<_> = (0..self.rows).map(row).collect();
-        // Each row sums its own share. Starting from what the first row starts from changes no minimum, maximum or mask.
+        // Each row sums its own share.
         let sums: Vec<_> =
             Strips::positions(outer).into_iter().map(|at| (outer.carried()[at], reduction(outer, at))).collect();
-        for &(carried, _) in sums.iter().filter(|it| matches!(it.1, Some(BinaryOp::Add | BinaryOp::Xor))) {
-            rows[1..].iter_mut().for_each(|row| row.map(carried, b.int(carried.ty(), 0)));
+        for (carried, sum) in sums.iter().filter_map(|it| Some((it.0, it.1?))) {
+            let start = sum.start(b, rows[0].get(carried));
+            rows[1..].iter_mut().for_each(|row| row.map(carried, start));
         }
         rows.iter().for_each(|row| self.trial.start(b, row, new));
         self.block(b, outer.body(), &mut rows, &mut output);
@@ -140,7 +141,7 @@ impl<'ir> Jam<'ir> {
         let combine = |all: Vec<_>, own: Vec<_>| {
             sums.iter()
                 .zip(all.into_iter().zip(own))
-                .map(|(sum, (all, own))| sum.1.map_or(own, |op| b.binary(op, all, own)))
+                .map(|(sum, (all, own))| sum.1.map_or(own, |sum| sum.combine(b, all, own)))
                 .collect()
         };
         let progress = Vec::from_iter((!self.trial.is_empty()).then_some(new.to()));

@@ -78,7 +78,7 @@ struct Gain {
     waits: bool,
 }
 
-/// Jamming pays if a row waits for itself, or if the rows update the same elements.
+/// Jamming pays if a row waits for itself, or if the rows update the same elements or use the same lines of the cache.
 fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Option<Gain> {
     const MOST_SLOTS: f64 = 60.0;
     let (accesses, rows, columns) = (nest.accesses(inner), Variance::new(outer), Variance::new(inner));
@@ -96,6 +96,12 @@ fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Opti
         )
     };
     let updates_same = accesses.iter().any(|it| it.writes && is_shared(it));
+    let mut is_across = |it: &Access<'ir>| {
+        let is_far = nest.stride(it, inner, &columns).is_none_or(|stride| stride.abs() >= 8);
+        let is_even = columns.has(it.anchor) || nest.growth(&it.offset.poly, inner, &columns).is_some();
+        is_far && is_even && matches!(nest.stride(it, outer, &rows), Some(1 | -1))
+    };
+    let transposes = inner.inits().is_empty() && accesses.iter().any(|it| is_across(it));
     // The processor does three ops in a cycle, and overlaps the ends of rows by itself.
     let is_chain = longest_wait(inner) >= work.max(9.0) / 3.0 + 1.0;
     let (rows, waits) = match () {
@@ -104,6 +110,7 @@ fn gain<'ir>(nest: &mut Nest<'_, 'ir>, outer: For<'ir>, inner: For<'ir>) -> Opti
             (if inner.op().walk().into_iter().any(has_floats) { 8 } else { 4 }, true)
         }
         _ if has_floats(inner.op()) => (if work * inner.op().result_count() as f64 <= 8.0 { 8 } else { 4 }, true),
+        _ if transposes => (8, false),
         _ => (updates_same.then_some(4)?, false),
     };
     Some(Gain { rows, waits })

@@ -13,6 +13,7 @@ use super::records::Field;
 use super::shape::{Shape, stays_if};
 use super::values::Strip;
 use crate::nest::body::Induction;
+use crate::nest::reduction::Reduction;
 use crate::nest::strips::{Strips, advance, bounds, give_up_if, trip_count, trip_type};
 use crate::simplify::edit::body_ops;
 
@@ -38,14 +39,14 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
     let last_start = outside.binary_with(BinaryOp::Sub, count, width as i64);
     let progress = Vec::from_iter((!shape.exits.is_empty()).then_some(end));
     let positions = Strips::positions(counted);
-    let change_sums = |state: &mut [Value<'ir>], change: &dyn Fn(BinaryOp, Value<'ir>) -> Value<'ir>| {
+    let change_sums = |state: &mut [Value<'ir>], change: &dyn Fn(Reduction, Value<'ir>) -> Value<'ir>| {
         for (value, &at) in state.iter_mut().zip(&positions) {
-            *value = shape.sum_at(at).map_or(*value, |op| change(op, *value));
+            *value = shape.sum_at(at).map_or(*value, |sum| change(sum, *value));
         }
     };
-    change_sums(&mut strips.state, &|op, total| shares(outside, op, total, width));
+    change_sums(&mut strips.state, &|sum, total| outside.insert(outside.splat(sum.start(outside, total), width), 0, total));
     let new = strips.add_loop(width, end, !progress.is_empty());
-    change_sums(&mut strips.state, &|op, shares| outside.reduce(op, shares));
+    change_sums(&mut strips.state, &|sum, shares| sum.across(outside, shares));
 
     let b = Builder::at_end(new.body());
     let trip =
@@ -57,14 +58,6 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
         None => emitter.next_state(b, overlaps.then(|| b.sub(new.counter(), trip))),
     };
     Yield::build(b, &[state, progress].concat());
-}
-
-/// The lanes that a sum starts with. Only a sum and an `xor` change if they take the same value twice.
-fn shares<'ir>(b: Builder<'ir>, op: BinaryOp, total: Value<'ir>, width: usize) -> Value<'ir> {
-    match op {
-        BinaryOp::Add | BinaryOp::Xor => b.insert(b.splat(b.int(total.ty(), 0), width), 0, total),
-        _ => b.splat(total, width),
-    }
 }
 
 pub struct Emitter<'s, 'ir> {

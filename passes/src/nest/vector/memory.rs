@@ -42,6 +42,11 @@ impl<'ir> Strip<'_, 'ir> {
                 let records = Load::element(b, start, b.size(0), ty.vector(self.width * stride));
                 b.shuffle(records, records, &Vec::from_iter((0..self.width).map(|lane| self.lane(lane) * stride + at)))
             }
+            Reach::Paired { starts_second } => {
+                let ([base, index], ahead) = (self.span(b, op, 1).0, usize::from(starts_second));
+                let halves = Load::element(b, base, index, ty.vector(self.width / 2 + ahead));
+                b.shuffle(halves, halves, &Vec::from_iter((0..self.width).map(|lane| (self.lane(lane) + ahead) / 2)))
+            }
             Reach::Shared => self.copy(op, 0).result(0),
             Reach::Strided(stride) => {
                 let (lowest, is_turned) = self.span(b, op, stride);

@@ -26,6 +26,7 @@ use super::block::{BLOCK_BYTES, is_block};
 use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
 use super::jam::Jam;
 use super::promote;
+use super::reduction::{Reduction, reduction};
 use super::strips::Strips;
 use crate::analysis::flow::Flow;
 use crate::analysis::memory::anchor;
@@ -124,10 +125,11 @@ fn candidate<'ir>(counted: For<'ir>, settings: &Settings) -> Result<Shape<'ir>, 
         .matched()?;
     ops.iter().any(|&op| address(op).is_some()).matched()?;
     if is_innermost(counted) && is_plain_nest(counted) && !is_tangled(counted) {
-        // LLVM has better ways with sums, short loops, and loops that only fill or copy.
+        // LLVM has better ways with sums of integers, short loops, and loops that only fill or copy.
         let computes = working_ops(counted).into_iter().any(|op| op.result_count() > 0 && !op.is::<Load>());
         let is_long = constant_trips(counted).is_none_or(|trips| trips >= 32);
-        (computes && is_long && Strips::positions(counted).is_empty()).matched()?;
+        let is_magnitude = |at| reduction(counted, at).is_some_and(|it| !matches!(it, Reduction::Integer(_)));
+        (computes && is_long && Strips::positions(counted).into_iter().all(is_magnitude)).matched()?;
     }
     let shape = Shape::new(counted)?;
     require_exact_floats(&shape, settings)?;
@@ -171,14 +173,15 @@ fn decide<'ir>(
     }
     let is_hot = |op: Op<'ir>| is_innermost(counted) || shape.top(op).walk().iter().any(|it| it.is::<For>());
     let scatters = reaches.iter().any(|(&op, &it)| it == Reach::Scattered && is_hot(op));
-    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_) | Reach::Field(_)) && is_hot(op));
+    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_) | Reach::Field(_) | Reach::Paired { .. }) && is_hot(op));
     // LLVM does better with interleaved bytes and halfwords.
     let accesses = nest.accesses(counted).into_iter();
     let narrowest = accesses
         .filter(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
         .map(|it| it.size)
         .min();
-    (!is_innermost(counted) || !shape.exits.is_empty() || narrowest.is_none_or(|size| size >= 4)).matched()?;
+    let has_pairs = reaches.values().any(|it| matches!(it, Reach::Paired { .. }));
+    (!is_innermost(counted) || !shape.exits.is_empty() || has_pairs || narrowest.is_none_or(|size| size >= 4)).matched()?;
     // Rows that only gather are better jammed, unless their lengths differ.
     let only_gathers = scatters && !is_contiguous && shape.uneven.is_none();
     if only_gathers || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)
@@ -223,6 +226,7 @@ fn decide<'ir>(
         reaches.values().map(|it| if let Reach::Strided(stride) = it { stride.signum() } else { 0 }).sum();
     let is_simple = shape.exits.is_empty() && shape.uneven.is_none();
     let repeats = is_simple
+        && !has_pairs
         && shape.handed_on().is_empty()
         && nest.accesses(counted).iter().all(|it| it.writes || nest.is_never_written(it, counted));
     // Narrower strips take what the wide ones leave, and the whole of a short loop.

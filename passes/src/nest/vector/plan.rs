@@ -6,7 +6,7 @@
 use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
 use lathe_dialects::loops::For;
-use lathe_dialects::mem::{Load, Row, element_stride};
+use lathe_dialects::mem::{Load, Row};
 use lathe_dialects::{BinaryOp, Predicate, Sign};
 use lathe_ir::Op;
 use rustc_hash::FxHashMap;
@@ -14,9 +14,11 @@ use rustc_hash::FxHashMap;
 use super::records::Field;
 use super::shape::Shape;
 use crate::Settings;
-use crate::analysis::extent::{has_whole_count, is_whole};
+use crate::analysis::extent::{has_whole_count, has_whole_extent};
 use crate::analysis::flow::{Claim, Point};
 use crate::analysis::interval::Interval;
+use crate::analysis::poly::Poly;
+use crate::analysis::prover::Meaning;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
 use crate::nest::body::{Variance, address, constant_step, is_same_element, slice};
@@ -38,6 +40,8 @@ pub enum Reach {
     Masked(i64),
     /// It goes together with the other accesses to its record.
     Field(Field),
+    /// Two trips read one element, and the next two the next. A strip starts at an even trip, which may be a second one.
+    Paired { starts_second: bool },
     /// Each has its own address.
     Scattered,
     /// The same for a load that might not have run. Its indices are kept within its extent.
@@ -60,9 +64,23 @@ pub fn reaches<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>) -> Reaches<'ir
         Some(stride) if stride != 0 && stride.abs() <= if access.writes { 1 } else { WIDEST_STRIDE } => {
             (access.op, Reach::Strided(stride as i64))
         }
-        _ => (access.op, Reach::Scattered),
+        _ => (access.op, paired(nest, shape, &access).unwrap_or(Reach::Scattered)),
     };
     accesses.map(reach).collect()
+}
+
+/// The reach of a load such as `a[i / 2]`.
+fn paired<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, access: &Access<'ir>) -> Option<Reach> {
+    let is_certain = !shape.is_masked(access.op) && shape.exits.is_empty() && !shape.runs_ahead(access.op);
+    (!access.writes && is_certain && !shape.varying.has(access.anchor)).then_some(())?;
+    let trip = Poly::from(nest.trip(shape.counted)?);
+    let (half, start) = access.offset.poly.atoms().find_map(|atom| match nest.prover.meaning(atom) {
+        Meaning::Quotient(dividend, divisor) if divisor.as_constant() == Some(2) => Some((atom, (dividend - &trip).as_constant()?)),
+        _ => None,
+    })?;
+    let (step, rest) = access.offset.poly.split(half);
+    let is_still = nest.growth(&rest, shape.counted, &shape.varying)?.is_zero();
+    (is_still && step.as_constant() == Some(access.size)).then_some(Reach::Paired { starts_second: start % 2 != 0 })
 }
 
 /// Makes `reaches` safe, and returns the test for strips of up to `width` trips.
@@ -126,7 +144,7 @@ pub fn keep_in_bounds<'ir>(
     }
     for access in nest.accesses(shape.counted) {
         let Some(reach) = reaches.get_mut(&access.op).filter(|it| **it != Reach::Withheld) else { continue };
-        if let Reach::Strided(_) | Reach::Field(_) = reach {
+        if let Reach::Strided(_) | Reach::Field(_) | Reach::Paired { .. } = reach {
             test.add(&access.offset.needs);
         }
         let needs = match shape.masked_by(access.op) {
@@ -263,14 +281,6 @@ fn is_guarded<'ir>(shape: &Shape<'ir>, op: Op<'ir>) -> bool {
 /// Whether an access has an index as wide as a pointer, which may stand for an element in front of its base.
 pub fn has_full_index(op: Op) -> bool {
     address(op).is_some_and(|it| it[1].ty() == op.ir().size_type())
-}
-
-/// Whether the extent of a load holds even in a strip in which no lane gets to the load.
-pub fn has_whole_extent(op: Op) -> bool {
-    let is_whole = |load: Load| {
-        load.extent().first().is_some_and(|&it| is_whole(load.base(), it, element_stride(load.value().ty())))
-    };
-    op.cast().is_some_and(is_whole)
 }
 
 /// The test under which a row inside `branch` can be read whichever way that goes.

@@ -8,7 +8,7 @@ use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
 use crate::nest::body::{Induction, Variance, address, constant_step, element, is_plain, require_plain};
-use crate::nest::reduction::reduction;
+use crate::nest::reduction::{Reduction, reduction};
 use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;
@@ -20,8 +20,8 @@ pub struct Shape<'ir> {
     pub varying: Variance<'ir>,
     /// What depends on a value that one trip hands to the next. It is computed lane after lane.
     pub serial: Variance<'ir>,
-    /// The positions of the carried integers of which each lane sums its own share, with the operation.
-    pub sums: Vec<(usize, BinaryOp)>,
+    /// The positions of the carried values of which each lane sums its own share.
+    pub sums: Vec<(usize, Reduction)>,
     /// What depends on something else than counters, and so cannot be computed again for one lane.
     pub data: Variance<'ir>,
     /// The ops of the body that lanes run together.
@@ -160,7 +160,7 @@ impl<'ir> Shape<'ir> {
         Strips::positions(self.counted).into_iter().filter(|&at| self.sum_at(at).is_none()).collect()
     }
 
-    pub fn sum_at(&self, position: usize) -> Option<BinaryOp> {
+    pub fn sum_at(&self, position: usize) -> Option<Reduction> {
         self.sums.iter().find(|it| it.0 == position).map(|it| it.1)
     }
 

@@ -11,11 +11,11 @@ use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Row, Store};
 use lathe_ir::{Block, Op, Value};
 
-use super::plan::{Reach, Reaches, has_whole_extent};
+use super::plan::{Reach, Reaches};
 use super::shape::{Shape, has_whole_bytes};
 use super::wave_emit;
 use crate::PassContext;
-use crate::analysis::extent::has_whole_count;
+use crate::analysis::extent::{has_whole_count, has_whole_extent};
 use crate::analysis::flow::{Flow, Point};
 use crate::analysis::poly::Poly;
 use crate::analysis::test::Test;

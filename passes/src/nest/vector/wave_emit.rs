@@ -13,7 +13,7 @@ use super::values::Strip;
 use super::wave::{Neighbour, Wave, swapped_with};
 use crate::Settings;
 use crate::nest::body::{Induction, address, element};
-use crate::nest::reduction::reduction;
+use crate::nest::reduction::{Reduction, reduction};
 use crate::nest::strips::{Strips, advance, bounds, trip_count};
 use crate::simplify::edit::body_ops;
 
@@ -59,7 +59,7 @@ impl<'w, 'ir> Front<'w, 'ir> {
     }
 
     /// The sum of the outer loop that the inner one carries at `position`.
-    fn sum_at(&self, position: usize) -> Option<BinaryOp> {
+    fn sum_at(&self, position: usize) -> Option<Reduction> {
         let rows = self.wave.shape.counted;
         reduction(rows, rows.carried().iter().position(|&it| it == self.wave.columns.inits()[position])?)
     }
@@ -89,8 +89,8 @@ impl<'w, 'ir> Front<'w, 'ir> {
         );
         copy.set_attr("test", b.ir().string_attr(strict.keyword()));
         Hint::Tuned.put_on(copy);
-        for &at in positions.iter().filter(|&&at| matches!(self.sum_at(at), Some(BinaryOp::Add | BinaryOp::Xor))) {
-            copy.set_operand(3 + at, before.int(copy.result(at).ty(), 0));
+        for (at, sum) in positions.iter().filter_map(|&at| Some((3 + at, self.sum_at(at)?))) {
+            copy.set_operand(at, sum.start(before, copy.operand(at)));
         }
         let next = |at: usize| mapping.get(swapped_with(rows, rows.carried()[at]).unwrap_or(rows.carried()[at]));
         let state: Vec<_> = Strips::positions(rows).into_iter().map(next).collect();
@@ -181,7 +181,7 @@ impl<'w, 'ir> Front<'w, 'ir> {
                 self.after(copy, at, done).unwrap_or_else(|| {
                     let vector = *carried.next().expect("what is no induction is a vector");
                     let own = b.value("llvm.extractelement", &[vector, lane], vector.ty().element());
-                    self.sum_at(at - 1).map_or(own, |sum| b.binary(sum, copy.operand(2 + at), own))
+                    self.sum_at(at - 1).map_or(own, |sum| sum.combine(b, copy.operand(2 + at), own))
                 })
             };
             let values: Vec<_> = (0..columns.body().argument_count()).map(&mut resumed).collect();

@@ -236,6 +236,58 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
          ¦if keys[i] > 3 && c[i] > best { best = c[i]; at = i; }¦if item > a[m] { a[m] = item; }¦if item > best { best = item; a[i + 1] = item; at = i; }\
          ¦if item > best { best = c[i + at]; at = i % 3; }¦if i > at + 20 && b[i - 20] > item { at = i; }»\n}\nacc = mix(bits_E(best), at as u64);",
     ),
+    (
+        1,
+        ANY,
+        "let (len, mut at) = («m¦m¦s¦32¦m + 17», «0¦0¦s¦m»);\nfor i in («0¦s»..n)«¦¦.rev()» {\n\
+         let here = «at¦at¦i % len¦(i + s) % len¦(n + m - i) % len¦(i + s) & 31¦(i as u32).wrapping_sub(40) as usize % len¦i.wrapping_sub(50) % len»;\n\
+         let old = c[«here¦here¦(i + m) % len¦(at + 1) % len»];\nc[here] = b[i] + old;\na[i] «=¦+=» old;\n\
+         «at += 1; if at == len { at = 0; }¦at += 1; if at >= len { at = 0; }¦at = (at + 1) % len;¦at = (at + 1) & 15;»\n}\nacc = at as u64;",
+    ),
+    (
+        1,
+        ANY,
+        "let (mut i, mut j, mut k, pivot) = (0, «0¦s», 0, b[m]);\nwhile i < n && j < n {\n\
+         «if b[i] <= c[j] { a[k] = b[i]; i += 1; } else { a[k] = c[j]; j += 1; } k += 1;¦if a[i] < pivot { a.swap(k, i); k += 1; } i += 1;\
+         ¦if b[i] > c[j] { a[k] = b[i + s]; k += 2; i += 1; } else { j += 1; }¦if b[i] < a[j] { i += 1; } else { a[j] = c[keys[j] as usize * m]; j += 1; }»\n}\n\
+         acc = (i + 1000 * j + 1000000 * k) as u64;",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in «0..m¦0..m¦1..m¦s..m¦(0..m).rev()» {\n\
+         A[i;j;m] = B[i / 2;«j / 2¦(j + 1) / 2¦(j >> 1) + 1¦j / 2 + j¦j / 4»;(m / 2)] «+¦*» «b[j]¦c[(j + 3) / 2]¦a[j / 2]»;\n}\n}",
+    ),
+    (
+        2,
+        FLOATS,
+        "let mut worst = «0 as E¦b[0]¦(0.0 as E / 0.0)»;\nfor i in 1..n {\nfor j in 1..m {\n\
+         let change = «A[i - 1;j;(m + 1)] - A[i;j - 1;(m + 1)]¦B[i;j;m] - B[i - 1;j;m]¦B[i;j;m].sqrt()»;\n«A[i;j;(m + 1)] += change / 4.0;¦»\n\
+         «if change.abs() > worst { worst = change.abs(); }¦worst = worst.max(change.abs());¦if worst < change.abs() { worst = change.abs(); }¦if change > worst { worst = change; }»\n}\n}\n\
+         acc = bits_E(worst);",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in (1..m)«¦¦.rev()» {\nlet error = rows[i][j] / 4 as E;\nrows[i][j «+¦+¦-» 1] += error;\n\
+         «if i + 1 < n¦if s > 3¦if j > s¦» {\nrows[«i + 1¦i + 1¦s¦i»][j - 1] += error;\nrows[i + 1][j] -= error;\n«rows[i + 1][j + 1] += b[j];¦»\n}\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "const HOPS: [i32; 4] = [0, 1, -1, «0¦2¦-3»];\nfor i in 1..n {\nfor j in 0..m as i32 {\nfor k in 0..«3¦4¦5» {\n\
+         a[«j as usize * n + i¦j as usize * s + i¦i * m + j as usize»] += b[((j + HOPS[k]«¦ + m as i32») % m as i32) as usize];\n}\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "for i in 0..n {\nfor j in 0..m {\n«A[j;i;n] = B[i;j;m]¦A[j;n - 1 - i;n] = B[i;j;m]¦A[i;j;m] = B[j;i;n] + b[j]¦A[j;i;s] += B[i;j;m]¦A[j;i;m] = A[i;j;m]»;\n}\n}",
+    ),
+    (
+        1,
+        ANY,
+        "for i in 0..n {\nif keys[i] > «1¦9» && «a[m]¦a[s]¦a[n + m * s]» + b[i] < a[i] { a[i] = «a[m]¦a[s]» + b[i]; }\n}",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
