@@ -2,6 +2,7 @@
 
 use lathe_dialects::func;
 use lathe_ir::{Context, Dialect, Message, Module, Op};
+use rustc_hash::FxHashMap;
 
 use crate::{Remark, Settings, checks, inclusive, inline, lower, nest, rotate, simplify, upstream};
 
@@ -11,6 +12,15 @@ pub struct PassContext<'a> {
     pub settings: &'a Settings,
     /// What the passes so far have to say.
     pub remarks: Vec<Remark>,
+    /// How many ops the nest transforms may leave in each function, by its name. 0 once it has had more.
+    pub(crate) allowances: FxHashMap<String, usize>,
+}
+
+impl<'a> PassContext<'a> {
+    /// A context in which no pass has run.
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { settings, remarks: Vec::new(), allowances: FxHashMap::default() }
+    }
 }
 
 /// A transformation that runs by name.
@@ -115,6 +125,11 @@ const PASSES: &[Pass] = &[
         summary: "Select instead of branching where a loop compares its data",
         run: Run::Function(nest::flatten_branches),
     },
+    Pass {
+        name: "divide-by-reciprocals",
+        summary: "Multiply where a loop divides by what it does not change",
+        run: Run::Function(nest::divide_by_reciprocals),
+    },
     Pass { name: "rotate-loops", summary: "Move exit tests to the bottom", run: Run::Function(rotate::rotate_loops) },
     Pass { name: "lower-to-llvm", summary: "Lower to the LLVM dialect", run: Run::Module(lower::lower_to_llvm) },
 ];
@@ -132,6 +147,7 @@ const BEFORE_NESTS: &[Step] = &[
 
 const AFTER_NESTS: &[Step] = &[
     Step::optimizing(Stage::Cfg, "flatten-branches"),
+    Step::optimizing(Stage::Cfg, "divide-by-reciprocals"),
     Step::always(Stage::Cfg, "loop-to-cfg"),
     Step::optimizing(Stage::Optimized, "rotate-loops"),
     Step::optimizing(Stage::Optimized, "eliminate-range-checks"),

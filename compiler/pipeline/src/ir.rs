@@ -123,7 +123,7 @@ pub fn run_stage(
     // The runtime has no loops that are worth the analyses.
     let optimize =
         db.options().opt_level == OptLevel::Full && (stage == Stage::Loop || !function.root(db).is_builtin(db));
-    let mut context = PassContext { settings: &shared.settings, remarks: Vec::new() };
+    let mut context = PassContext::new(&shared.settings);
     for pass in registry.pipeline(stage, optimize) {
         db.unwind_if_revision_cancelled();
         attempt(pass, symbol, || {

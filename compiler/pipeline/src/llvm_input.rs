@@ -283,7 +283,7 @@ fn through_passes(
 ) -> Result<(Module, Vec<Remark>), Fault> {
     let import = || module.import(name, &db.context()).ok_or_else(|| "MLIR cannot express it".to_owned().into());
     let (mut function, registry) = (attempt("import", name, import)?, &db.shared().setup.registry);
-    let mut context = PassContext { settings: db.settings(), remarks: Vec::new() };
+    let mut context = PassContext::new(db.settings());
     let stages = [Stage::Optimized, Stage::Llvm].into_iter().filter(|&stage| stage <= last);
     let first = (last >= Stage::Optimized).then_some("count-inclusive-loops");
     for pass in first.into_iter().chain(stages.flat_map(|stage| registry.pipeline(stage, true))) {

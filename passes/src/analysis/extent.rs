@@ -50,4 +50,3 @@ pub fn has_whole_extent(op: Op) -> bool {
     };
     op.cast().is_some_and(is_whole)
 }
-

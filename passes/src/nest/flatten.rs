@@ -3,12 +3,12 @@
 //! Both sides run, and their results are selected. A side that is not taken loads from and stores to a spare slot, and
 //! a guard of it is looked at only once it is seen to fail.
 
+use lathe_dialects::Arith;
 use lathe_dialects::arith::allow_wrap;
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::{IntOp, constant_int, guard, int_op};
 use lathe_dialects::loops::{self, If, Yield};
 use lathe_dialects::mem::{Load, Offset, Stack, Store, element_stride};
-use lathe_dialects::Arith;
 use lathe_ir::{Builder, Op, Value};
 
 use super::body::{address, element, is_same_element};
@@ -27,7 +27,11 @@ pub fn flatten_branches(function: Op, context: &mut PassContext) {
         let Some(around) = branch.op().parent().filter(is_open) else { continue };
         if can_flatten(branch) && is_toss(branch, around) {
             flatten(branch, function);
-            context.remarks.push(Remark::applied(around, "flatten", "a comparison of its data selects, and does not branch"));
+            context.remarks.push(Remark::applied(
+                around,
+                "flatten",
+                "a comparison of its data selects, and does not branch",
+            ));
             changed = true;
         }
     }
@@ -57,15 +61,16 @@ fn is_toss<'ir>(branch: If<'ir>, around: Op<'ir>) -> bool {
         Some(IntOp::Compare(predicate, ..)) => predicate.sign().is_some(),
         _ => compare.name() == "arith.cmpf",
     };
-    let is_element = |it: Value<'ir>| {
-        it.op().and_then(Op::cast::<Load>).is_some_and(|load| load.index().is_inside(around))
-    };
+    let is_element =
+        |it: Value<'ir>| it.op().and_then(Op::cast::<Load>).is_some_and(|load| load.index().is_inside(around));
     let is_pivot = |it: Value<'ir>| {
         !it.is_inside(around) && constant_int(it).is_none() && it.op().is_none_or(|op| op.name() != "arith.constant")
     };
     let steps = |result: Value<'ir>| {
-        let mut given = [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(result.position())).into_iter();
-        result.is_used() && given.any(|it| matches!(int_op(it), Some(IntOp::Binary(_, _, by)) if constant_int(by).is_some()))
+        let mut given =
+            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(result.position())).into_iter();
+        result.is_used()
+            && given.any(|it| matches!(int_op(it), Some(IntOp::Binary(_, _, by)) if constant_int(by).is_some()))
     };
     is_ordered
         && compare.operands().into_iter().any(is_element)
@@ -78,7 +83,8 @@ fn flatten<'ir>(branch: If<'ir>, function: Op<'ir>) {
     let sides = [branch.then_block(), branch.else_block()];
     let spare = Stack::build(Builder::at_start(function.region(0).entry()), 8, 8).start();
     // If all that each side does to memory is one store to the same element, they share it.
-    let [then, otherwise] = sides.map(|side| Vec::from_iter(side.ops().into_iter().filter(|&op| address(op).is_some())));
+    let [then, otherwise] =
+        sides.map(|side| Vec::from_iter(side.ops().into_iter().filter(|&op| address(op).is_some())));
     let twins = match (&then[..], &otherwise[..]) {
         (&[x], &[y]) if x.is::<Store>() && y.is::<Store>() && is_same_element(x, y) => vec![x, y],
         _ => Vec::new(),

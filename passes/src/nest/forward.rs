@@ -4,9 +4,9 @@
 
 use std::rc::Rc;
 
+use lathe_dialects::Arith;
 use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Row};
-use lathe_dialects::Arith;
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::{Access, Nest};
@@ -51,15 +51,20 @@ fn find<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>) -> Vec<(Op<'ir>, Op<'i
         let distance = |store: &Access<'ir>| {
             let is_kin = are_alike(store.anchor, load.anchor) && element(store.op).ty() == element(load.op).ty();
             let gap = store.offset.clone().minus(&load.offset);
-            gap.poly.as_constant().filter(|it| is_kin && gap.needs.is_empty() && it % load.size == 0).map(|it| it / load.size)
+            gap.poly
+                .as_constant()
+                .filter(|it| is_kin && gap.needs.is_empty() && it % load.size == 0)
+                .map(|it| it / load.size)
         };
         let stores: Vec<&Rc<Access>> = accesses.iter().filter(|it| it.writes).collect();
-        let source = stores.iter().rfind(|it| distance(it) == Some(stride)).filter(|it| it.op.block() == load.op.block());
+        let source =
+            stores.iter().rfind(|it| distance(it) == Some(stride)).filter(|it| it.op.block() == load.op.block());
         let is_harmless = |store: &&Rc<Access<'ir>>| match distance(store) {
             Some(distance) => distance != 0 || store.position > load.position,
             None => nest.never_meet(counted, store, load, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty()),
         };
-        let is_ready = slice(&[load.op.result(0)], counted.op()).is_some_and(|ops| ops.iter().filter(|it| it.is::<Load>()).count() == 1);
+        let is_ready = slice(&[load.op.result(0)], counted.op())
+            .is_some_and(|ops| ops.iter().filter(|it| it.is::<Load>()).count() == 1);
         if let Some(source) = source.filter(|_| is_ready && stores.iter().all(is_harmless)) {
             pairs.push((load.op, source.op));
         }

@@ -45,6 +45,10 @@ pub fn rewrite<'ir>(outer: For<'ir>, context: &mut PassContext) -> Result<String
         accesses.iter().any(|it| !it.writes && is_operand(it.op))
             && accesses.iter().all(|it| !it.writes || address(it.op).is_some_and(|it| own.has_any(&it)))
     });
+    let transposes = match (&accesses[..], &strides[..]) {
+        ([load, store], [[Some(1), None], [None, Some(1 | -1)]]) => !load.writes && store.writes,
+        _ => false,
+    };
     let why = match () {
         _ if is_reused
             && sums_over(0)
@@ -56,6 +60,7 @@ pub fn rewrite<'ir>(outer: For<'ir>, context: &mut PassContext) -> Result<String
         _ if jumps(0) == 0 && jumps(1) > 0 && !(is_reused && sums_over(1)) => {
             "so that the inner loop walks along memory"
         }
+        _ if transposes => "so that it reads along memory, and writes whole blocks across it",
         _ => return Err(Refusal::NoMatch),
     };
     let test = pair.require_exchangeable(&mut nest)?;

@@ -21,6 +21,7 @@ mod pair;
 mod peel;
 mod pivot;
 mod promote;
+mod reciprocal;
 mod reduction;
 mod ring;
 mod specialize;
@@ -37,12 +38,15 @@ use crate::rewrite::Refusal;
 use crate::simplify::simplify;
 use crate::{Pass, PassContext, Remark, Run};
 pub use flatten::flatten_branches;
+pub use reciprocal::divide_by_reciprocals;
 
 /// Rewrites a loop and says what it did, or refuses and changes nothing.
 type Rewrite = fn(For, &mut PassContext) -> Result<String, Refusal>;
 
-/// The most ops of a nest that is transformed. No transform makes more than a dozen copies, which bounds the growth.
+/// The most ops of a nest that is transformed.
 const BUDGET: usize = 600;
+/// A function gets no further transform once it has this many times the ops that it started with, and so many more.
+const GROWTH: (usize, usize) = (12, 4000);
 
 enum Order {
     OuterFirst,
@@ -85,7 +89,12 @@ transforms! {
 }
 
 fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, context: &mut PassContext) {
-    let mut loops: Vec<_> = function.walk().into_iter().filter(|op| op.is::<For>()).collect();
+    let mut loops = function.walk();
+    let size = loops.len();
+    loops.retain(|op| op.is::<For>());
+    if loops.is_empty() || !is_within_budget(function, size, &loops, context) {
+        return;
+    }
     if let Order::InnerFirst = order {
         loops.reverse();
     }
@@ -110,4 +119,16 @@ fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, conte
         promote::promote_marked(function);
         simplify(function);
     }
+}
+
+fn is_within_budget(function: Op, size: usize, loops: &[Op], context: &mut PassContext) -> bool {
+    let name = function.symbol().unwrap_or_default().to_owned();
+    let allowance = context.allowances.entry(name).or_insert(GROWTH.0 * size + GROWTH.1);
+    if (1..size).contains(allowance) {
+        let reason = format!("its function has grown past its budget of {allowance} operations");
+        let open = loops.iter().filter(|&&op| !Hint::Fallback.is_on(op) && !Hint::Tuned.is_on(op));
+        context.remarks.extend(open.map(|&op| Remark::refused(op, "transform", reason.clone())));
+        *allowance = 0;
+    }
+    *allowance > 0
 }

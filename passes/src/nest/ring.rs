@@ -45,7 +45,8 @@ pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<Stri
     let values = counted.carried().into_iter().chain(body_ops(counted.body()).into_iter().flat_map(Op::results));
     let mut rings: Vec<_> = values.filter_map(|it| Ring::new(counted, it)).collect();
     let is_long = constant_trips(counted).is_none_or(|trips| trips >= (4 * SHORTEST).into());
-    (!rings.is_empty() && is_long && constant_step(counted) == Some(1) && context.settings.vector_bits > 0).matched()?;
+    (!rings.is_empty() && is_long && constant_step(counted) == Some(1) && context.settings.vector_bits > 0)
+        .matched()?;
     let addresses: Vec<_> = counted.op().walk().into_iter().filter_map(address).flatten().collect();
     rings.retain(|ring| Variance::from_seeds(counted, [ring.position]).has_any(&addresses));
     let divides = rings.iter().any(|it| it.dividend.is_some() && matches!(it.length, Length::Value(_)));
@@ -72,10 +73,18 @@ impl<'ir> Ring<'ir> {
         if position.op().is_some() {
             let (dividend, length) = remainder(position)?;
             let is_computed = |ops: Vec<Op>| ops.iter().all(|&op| is_speculatable(op) && !op.effects().reads());
-            slice(&[dividend], counted.op()).filter(|_| dividend.is_inside(counted.op())).is_some_and(is_computed).then_some(())?;
+            slice(&[dividend], counted.op())
+                .filter(|_| dividend.is_inside(counted.op()))
+                .is_some_and(is_computed)
+                .then_some(())?;
             let (slope, others) = Difference::slope(dividend, counted.counter())?;
             (slope.abs() == 1 && !others.iter().any(|it| it.is_inside(counted.op()))).then_some(())?;
-            return Some(Self { position, length, dividend: Some(dividend), rises: (slope > 0) == counted.test().is_less() });
+            return Some(Self {
+                position,
+                length,
+                dividend: Some(dividend),
+                rises: (slope > 0) == counted.test().is_less(),
+            });
         }
         let next = counted.body().terminator().operand(position.position() - 1);
         let (raised, length) = remainder(next).or_else(|| {

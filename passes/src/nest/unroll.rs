@@ -24,7 +24,8 @@ const MOST_OPS: i128 = 320;
 pub fn lookups<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
     constant_trips(counted).filter(|&trips| trips <= MOST_TRIPS).matched()?;
     let (ops, source) = (counted.op().walk(), |pointer| anchor(pointer).op());
-    let is_table = |op: &&Op<'ir>| op.cast::<Load>().and_then(|it| source(it.base())).is_some_and(|it| it.is::<Constant>());
+    let is_table =
+        |op: &&Op<'ir>| op.cast::<Load>().and_then(|it| source(it.base())).is_some_and(|it| it.is::<Constant>());
     let entries = Variance::from_seeds(counted, ops.iter().filter(is_table).map(|op| op.result(0)));
     let is_lookup = |op: &Op<'ir>| match op.cast::<Row>().and_then(|it| source(it.base())) {
         Some(outer) if outer.is::<Row>() && counted.op().contains(outer) => true,

@@ -105,7 +105,7 @@ impl Job<'_> {
             Ok(module) => module,
             Err(messages) => return Ok((String::new(), messages)),
         };
-        let mut context = PassContext { settings: self.db.settings(), remarks: Vec::new() };
+        let mut context = PassContext::new(self.db.settings());
         let mut messages = self.context.take_messages();
         for (index, pass) in self.passes.iter().enumerate() {
             if self.arguments.print_ir_before_all {
@@ -164,7 +164,7 @@ impl Job<'_> {
     fn broken(&self, fault: &str, first_line: u32, text: &str, index: usize) -> Error {
         let reproduce = || {
             let mut module = self.parse(first_line, text).ok()?;
-            let mut context = PassContext { settings: self.db.settings(), remarks: Vec::new() };
+            let mut context = PassContext::new(self.db.settings());
             for pass in &self.passes[..index] {
                 self.db.setup().registry.run(pass, &mut module, &mut context).ok()?;
             }

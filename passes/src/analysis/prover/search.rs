@@ -236,8 +236,10 @@ impl<'ir> Prover<'_, 'ir> {
         let (multiple, remainder) = weight.divide(&scale);
         let direct = remainder.is_zero().then(|| goal - &multiple * &fact.poly);
         // A stride leaves the last value short of the limit. Run-time strides take a division to find it.
-        let is_exact_enough =
-            |left: &Poly| scale.as_constant().is_none() && left.terms().len() <= 2 && left.constant() >= -1;
+        let is_exact_enough = |left: &Poly| {
+            let may_hold = left.terms().is_empty() || left.terms().iter().any(|term| term.1 > 0);
+            scale.as_constant().is_none() && left.terms().len() <= 2 && left.constant() >= -1 && may_hold
+        };
         let wants_quotient = self.may_test && scale != 1.into() && !direct.as_ref().is_some_and(is_exact_enough);
         let (left, premises) = if wants_quotient && !self.any_varies(&rest) && !self.any_varies(&scale) {
             let bound = Poly::from(atom) * direction + self.quotient(&rest, &scale);

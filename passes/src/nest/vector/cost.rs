@@ -107,6 +107,7 @@ pub fn in_lanes<'ir>(shape: &Shape<'ir>, reaches: &Reaches<'ir>, settings: &Sett
         match reaches.get(&op) {
             Some(Reach::Scattered | Reach::Clamped) => 3.5,
             Some(Reach::Strided(stride)) => (2 * stride.abs() - 1) as f64 * share,
+            Some(Reach::Field(field)) if field.is_far => 1.0 / field.stride as f64 + 3.0 * share,
             Some(Reach::Field(field)) => field.stride as f64 * share,
             Some(_) => share,
             None if !working.contains(&op) => 0.0,

@@ -44,7 +44,9 @@ pub fn emit<'ir>(strips: &mut Strips<'ir>, shape: &Shape<'ir>, reaches: &Reaches
             *value = shape.sum_at(at).map_or(*value, |sum| change(sum, *value));
         }
     };
-    change_sums(&mut strips.state, &|sum, total| outside.insert(outside.splat(sum.start(outside, total), width), 0, total));
+    change_sums(&mut strips.state, &|sum, total| {
+        outside.insert(outside.splat(sum.start(outside, total), width), 0, total)
+    });
     let new = strips.add_loop(width, end, !progress.is_empty());
     change_sums(&mut strips.state, &|sum, shares| sum.across(outside, shares));
 

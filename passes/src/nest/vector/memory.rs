@@ -134,6 +134,10 @@ impl<'ir> Strip<'_, 'ir> {
         let (width, stride) = (self.width, fields[0].0.stride);
         let store_of = |at| fields.iter().find(|it| it.0.at == at).map(|it| it.1);
         let lowest = store_of(0).expect("fields count from the lowest");
+        if fields[0].0.is_far {
+            let fields = (0..stride).filter_map(store_of).map(|op| self.vector(element(op))).collect();
+            return self.store_far_records(b, fields, lowest);
+        }
         let ([base, index], is_turned) = self.span(b, lowest, 1);
         let ty = element(lowest).ty();
         let mut field = |at| store_of(at).map_or_else(|| b.poison(ty.vector(width)), |op| self.vector(element(op)));
@@ -154,6 +158,23 @@ impl<'ir> Strip<'_, 'ir> {
             let mask = b.constant(b.ir().int_vector_attr(b.ir().bool_type(), &is_stored));
             let start = pointer(b, [base, index], -(gap as i64), ty);
             masked(b, "llvm.intr.masked.store", &[records, start, mask], &[], ty);
+        }
+    }
+
+    /// Each round interleaves the first half of the fields with the second. In the end, the records stand in a row.
+    fn store_far_records(&mut self, b: Builder<'ir>, mut fields: Vec<Value<'ir>>, lowest: Op<'ir>) {
+        let (width, count) = (self.width, fields.len());
+        for _ in 0..count.ilog2() {
+            let zip = |at: usize| {
+                let picks = (0..width).map(|lane| at % 2 * width / 2 + lane / 2 + lane % 2 * width);
+                b.shuffle(fields[at / 2], fields[(at + count) / 2], &Vec::from_iter(picks))
+            };
+            fields = (0..count).map(zip).collect();
+        }
+        for trip in 0..width {
+            let [base, index] = address(lowest).expect("a store has an address").map(|it| self.scalar(it, trip));
+            let (vector, start) = (fields[self.lane(trip) * count / width], self.lane(trip) * count % width);
+            Store::build(b, b.shuffle(vector, vector, &Vec::from_iter(start..start + count)), base, index);
         }
     }
 }

@@ -37,6 +37,7 @@ use crate::{PassContext, Settings};
 pub use cost::{longest_wait, slots, working_ops};
 use emit::Stage;
 use plan::{Reach, Reaches};
+use records::FAR_FIELDS;
 use shape::Shape;
 
 /// The most lanes of a strip.
@@ -173,15 +174,21 @@ fn decide<'ir>(
     }
     let is_hot = |op: Op<'ir>| is_innermost(counted) || shape.top(op).walk().iter().any(|it| it.is::<For>());
     let scatters = reaches.iter().any(|(&op, &it)| it == Reach::Scattered && is_hot(op));
-    let is_contiguous = reaches.iter().any(|(&op, it)| matches!(it, Reach::Strided(_) | Reach::Field(_) | Reach::Paired { .. }) && is_hot(op));
+    let is_contiguous = reaches
+        .iter()
+        .any(|(&op, it)| matches!(it, Reach::Strided(_) | Reach::Field(_) | Reach::Paired { .. }) && is_hot(op));
     // LLVM does better with interleaved bytes and halfwords.
     let accesses = nest.accesses(counted).into_iter();
     let narrowest = accesses
-        .filter(|it| nest.stride(it, counted, &shape.varying).is_some_and(|stride| stride.abs() > 1))
+        .filter(|it| {
+            nest.stride(it, counted, &shape.varying)
+                .is_some_and(|stride| (2..FAR_FIELDS as i128).contains(&stride.abs()))
+        })
         .map(|it| it.size)
         .min();
     let has_pairs = reaches.values().any(|it| matches!(it, Reach::Paired { .. }));
-    (!is_innermost(counted) || !shape.exits.is_empty() || has_pairs || narrowest.is_none_or(|size| size >= 4)).matched()?;
+    (!is_innermost(counted) || !shape.exits.is_empty() || has_pairs || narrowest.is_none_or(|size| size >= 4))
+        .matched()?;
     // Rows that only gather are better jammed, unless their lengths differ.
     let only_gathers = scatters && !is_contiguous && shape.uneven.is_none();
     if only_gathers || cost::in_lanes(shape, &reaches, settings) > WORTHWHILE * cost::as_it_is(nest, counted, settings)
@@ -219,6 +226,8 @@ fn decide<'ir>(
     let registers =
         if in_block { registers.min(BLOCK_BYTES as usize * 8 / settings.vector_bits as usize) } else { registers };
     let width = 1 << (lanes * registers).min(most).max(1).ilog2();
+    let has_far_records = reaches.values().any(|it| matches!(it, Reach::Field(field) if field.is_far));
+    let width = if has_far_records { lanes.clamp(FAR_FIELDS, 2 * FAR_FIELDS) } else { width };
     (width > 1).matched()?;
     let test = plan::legalize(nest, shape, &mut reaches, width, settings)?;
 
@@ -232,7 +241,7 @@ fn decide<'ir>(
     // Narrower strips take what the wide ones leave, and the whole of a short loop.
     let is_covered = constant_trips(counted).is_some_and(|trips| trips % width as i128 == 0);
     let mut widths = vec![width];
-    if is_simple && !scatters && !is_covered && (width > 8 || !inner.is_empty()) {
+    if is_simple && !scatters && !has_far_records && !is_covered && (width > 8 || !inner.is_empty()) {
         widths.push(if lanes.min(width) > 8 && width < 4 * lanes {
             lanes.min(width) / 4
         } else {

@@ -75,7 +75,9 @@ fn paired<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, access: &Access<'ir
     (!access.writes && is_certain && !shape.varying.has(access.anchor)).then_some(())?;
     let trip = Poly::from(nest.trip(shape.counted)?);
     let (half, start) = access.offset.poly.atoms().find_map(|atom| match nest.prover.meaning(atom) {
-        Meaning::Quotient(dividend, divisor) if divisor.as_constant() == Some(2) => Some((atom, (dividend - &trip).as_constant()?)),
+        Meaning::Quotient(dividend, divisor) if divisor.as_constant() == Some(2) => {
+            Some((atom, (dividend - &trip).as_constant()?))
+        }
         _ => None,
     })?;
     let (step, rest) = access.offset.poly.split(half);

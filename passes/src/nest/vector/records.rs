@@ -9,8 +9,11 @@ use super::plan::{Reach, Reaches, WIDEST_STRIDE, has_full_index};
 use super::shape::Shape;
 use crate::Settings;
 use crate::nest::access::{Access, Nest};
-use crate::nest::body::{are_alike, element};
+use crate::nest::body::{are_alike, element, is_innermost};
 use crate::nest::dependence::{Distance, Inner};
+
+/// The fields of a record that is far from the next. A loop gets such records from the jam of a transposition.
+pub const FAR_FIELDS: usize = 8;
 
 /// The part that one access has in its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +22,8 @@ pub struct Field {
     pub record: usize,
     /// The elements of a record.
     pub stride: usize,
+    /// Whether each lane's record has its own address.
+    pub is_far: bool,
     /// How far it is from the lowest element that is touched.
     pub at: usize,
     /// Whether it is the store that writes the record.
@@ -30,14 +35,25 @@ pub fn group<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, reaches: &mut Re
     let mut candidates = Vec::new();
     for access in nest.accesses(shape.counted).into_iter().filter(|_| shape.uneven.is_none()) {
         let is_certain = access.op.block() == shape.counted.body() && !shape.runs_ahead(access.op);
-        let stride = nest.stride(&access, shape.counted, &shape.varying).filter(|it| (2..=WIDEST_STRIDE).contains(it));
+        let stride = match nest.stride(&access, shape.counted, &shape.varying) {
+            Some(stride) if stride.abs() < FAR_FIELDS as i128 => {
+                Some(stride).filter(|it| (2..=WIDEST_STRIDE).contains(it))
+            }
+            _ => (access.writes && is_innermost(shape.counted)).then_some(FAR_FIELDS as i128),
+        };
         candidates.extend(stride.filter(|_| is_certain && has_full_index(access.op)).map(|stride| (access, stride)));
     }
     for (access, stride) in candidates.iter().filter(|it| !it.0.writes) {
         let is_touched =
             |at| candidates.iter().any(|(other, own)| own == stride && distance(access, other) == Some(at));
         if let Some(at) = (0..*stride).rev().find(|&at| is_touched(-at) && is_touched(stride - 1 - at)) {
-            let field = Field { record: access.position, stride: *stride as usize, at: at as usize, is_last: false };
+            let field = Field {
+                record: access.position,
+                stride: *stride as usize,
+                at: at as usize,
+                is_far: false,
+                is_last: false,
+            };
             reaches.insert(access.op, Reach::Field(field));
         }
     }
@@ -75,10 +91,11 @@ fn group_stores<'ir>(
             }
         }
         let lowest = members.iter().map(|it| it.1).min().unwrap_or(0);
-        if members.len() as i128 == stride || settings.vector_bits == 512 {
+        let is_far = stride > WIDEST_STRIDE;
+        if members.len() as i128 == stride || (settings.vector_bits == 512 && !is_far) {
             for (count, (access, at)) in (1..).zip(&members) {
                 let (stride, at, is_last) = (stride as usize, (at - lowest) as usize, count == members.len());
-                reaches.insert(access.op, Reach::Field(Field { record: first.position, stride, at, is_last }));
+                reaches.insert(access.op, Reach::Field(Field { record: first.position, stride, at, is_far, is_last }));
             }
         }
     }

@@ -288,6 +288,19 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
         ANY,
         "for i in 0..n {\nif keys[i] > «1¦9» && «a[m]¦a[s]¦a[n + m * s]» + b[i] < a[i] { a[i] = «a[m]¦a[s]» + b[i]; }\n}",
     ),
+    (
+        1,
+        ANY,
+        "let mut half = «1¦1¦s»;\nwhile half < n {\nlet len = half * «2¦2¦3»;\nfor start in (0..n).step_by(len) {\n\
+         «for i in start..start + half {¦for k in 0..half { let i = start + k;¦for k in 0..len / 2 { let i = start + k;»\n\
+         let (p, q) = (a[i], a[i + «half¦half¦1»]«¦ * b[i - start]»);\na[i] = p + q;\na[i + half] = p - q;\n}\n}\nhalf = len;\n}",
+    ),
+    (
+        1,
+        INTEGERS,
+        "let by = «s as E¦m as E¦b[0]¦b[1] | E::MIN¦E::MAX¦(0 as E).wrapping_sub(s as E)»;\nfor i in 0..n {\n\
+         let item = «b[i]¦b[i].wrapping_mul(E::MAX / 3)¦E::MIN + keys[i] as E¦E::MAX - keys[i] as E»;\nacc = mix(acc, (item «/¦%» by) as u64);\n}",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
