@@ -4,7 +4,7 @@ use lathe_dialects::interfaces::{IntOp, constant_int, guard, int_op};
 use lathe_dialects::loops::{self, Destination, For, If, Yield};
 use lathe_dialects::mem::{Load, Row, Store};
 use lathe_dialects::{BinaryOp, Sign};
-use lathe_ir::{Builder, Mapping, Op, Value};
+use lathe_ir::{Block, Builder, Mapping, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::BUDGET;
@@ -48,6 +48,25 @@ pub fn require_plain(ops: &[Op]) -> Result<(), Refusal> {
 /// Whether the order of the ops in a loop matters only for the elements that they touch.
 pub fn is_plain_nest(of: For) -> bool {
     require_plain(&of.op().walk()).is_ok()
+}
+
+/// Whether a `loop.if` goes on with its block if its condition is true, or if it is false, and else leaves the loop.
+pub fn stays_if(op: Op) -> Option<bool> {
+    let branch = op.cast::<If>().filter(|_| op.result_count() == 0)?;
+    let leaves = |block: Block| match loops::destination(block.terminator()) {
+        Some(Destination::NextTrip(target)) => target != op.block().parent(),
+        _ => !block.terminator().is::<Yield>(),
+    };
+    let is_empty = |block: Block| block.first().is_some_and(|op| op.is::<Yield>());
+    let (then, otherwise) = (branch.then_block(), branch.else_block());
+    let continues = op
+        .walk()
+        .into_iter()
+        .any(|it| loops::destination(it) == Some(Destination::NextTrip(op.block().parent())));
+    [(then, otherwise, true), (otherwise, then, false)]
+        .into_iter()
+        .find(|it| is_empty(it.0) && leaves(it.1) && !continues)
+        .map(|it| it.2)
 }
 
 /// The base and index of a load or store.

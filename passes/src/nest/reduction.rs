@@ -7,6 +7,8 @@ use lathe_dialects::vector::Lanes;
 use lathe_dialects::{Arith, BinaryOp};
 use lathe_ir::{Builder, Op, Value};
 
+use super::body::stays_if;
+
 /// How shares are combined. Equal magnitudes have equal bits, so it does not matter which of them is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reduction {
@@ -51,11 +53,13 @@ pub fn reduction(counted: For, position: usize) -> Option<Reduction> {
     found
 }
 
-/// Follows the carried value from op to op, until it is handed to the next trip. Nothing else may look at it.
+/// Follows the carried value from op to op, until it is handed to the next trip. Nothing else may look at it,
+/// but for the way out of the loop, which lanes and rows leave to the loop itself.
 fn follow(counted: For, position: usize, found: &mut Option<Reduction>) -> Option<()> {
     let mut value: Value = counted.carried()[position];
     loop {
-        let uses = value.uses();
+        let mut uses = value.uses();
+        uses.retain(|it| !it.op.ancestors().take_while(|&op| op != counted.op()).any(|op| op.block() == counted.body() && stays_if(op).is_some()));
         uses.iter().all(|it| it.op.block() == counted.body()).then_some(())?;
         let (kind, result) = match &uses[..] {
             [only] if only.op.is_terminator() => return (only.operand == position).then_some(()),

@@ -32,6 +32,8 @@ const FLAGS: &[&CStr] = &[
     c"-hoist-runtime-checks=false",
     // `Unit::emit` runs strength reduction itself, on the functions that need it.
     c"-disable-lsr",
+    // A short loop that straddles two blocks of 32 bytes takes two cycles to fetch.
+    c"-x86-experimental-pref-innermost-loop-alignment=5",
     // It would bring back the branches that `flatten-branches` has found to be unforeseeable.
     c"-x86-cmov-converter=false",
 ];

@@ -10,9 +10,9 @@ use lathe_ir::{Block, Builder, Op, Value};
 
 use super::plan::{Reach, Reaches};
 use super::records::Field;
-use super::shape::{Shape, stays_if};
+use super::shape::Shape;
 use super::values::Strip;
-use crate::nest::body::Induction;
+use crate::nest::body::{Induction, stays_if};
 use crate::nest::reduction::Reduction;
 use crate::nest::strips::{Strips, advance, bounds, give_up_if, trip_count, trip_type};
 use crate::simplify::edit::body_ops;
@@ -151,36 +151,7 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
     fn exit(&mut self, b: Builder<'ir>, op: Op<'ir>) {
         let condition =
             guard(op).map_or_else(|| Condition::Is(op.operand(0), stays_if(op) == Some(true)), |it| it.condition());
-        let fails = self.fails(b, &condition);
-        // A lane that the program never gets to may hold poison.
-        give_up_if(b, b.any(b.freeze(fails)), self.new);
-    }
-
-    /// The lanes in which `condition` may be false.
-    fn fails(&mut self, b: Builder<'ir>, condition: &Condition<'ir>) -> Value<'ir> {
-        let width = self.strip.width;
-        match *condition {
-            Condition::Is(value, false) => self.strip.vector(value),
-            Condition::Is(value, true) => {
-                b.binary(BinaryOp::Xor, self.strip.vector(value), b.splat(b.bool(true), width))
-            }
-            Condition::Compare(predicate, x, y) => {
-                b.compare(predicate.negated(), self.strip.vector(x), self.strip.vector(y))
-            }
-            Condition::Divides(sign, _, y) => {
-                let at_most_zero = Predicate::ordered(sign, true, false);
-                b.compare(at_most_zero, self.strip.vector(y), b.splat(b.int(y.ty(), 0), width))
-            }
-            Condition::Fits(op, sign, x, y) => {
-                let (ty, wide) = (x.ty().vector(width), b.ir().int_type(2 * x.ty().bits().unwrap_or(64)).vector(width));
-                let [x, y] = [x, y].map(|it| b.resize(sign, self.strip.vector(it), wide));
-                let exact = b.binary(op, x, y);
-                b.compare(Predicate::Ne, exact, b.resize(sign, b.resize(sign, exact, ty), wide))
-            }
-            Condition::All(ref parts) => {
-                parts.iter().fold(b.splat(b.bool(false), width), |any, part| b.or(any, self.fails(b, part)))
-            }
-        }
+        give_up_if(b, self.strip.may_fail(b, &condition), self.new);
     }
 
     fn branch(&mut self, b: Builder<'ir>, branch: If<'ir>, mask: Option<Value<'ir>>) {
@@ -189,7 +160,7 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             results.iter().zip(side.terminator().operands()).map(|(&result, value)| strip.like(result, value)).collect()
         };
         let new = if self.strip.shape.varying.has(branch.condition()) {
-            let [taken, skipped] = [true, false].map(|truth| self.fails(b, &Condition::Is(branch.condition(), !truth)));
+            let [taken, skipped] = [true, false].map(|truth| self.strip.fails(b, &Condition::Is(branch.condition(), !truth)));
             let [then, otherwise] = [(sides[0], taken), (sides[1], skipped)].map(|(side, own)| {
                 // A selection keeps out the poison that lanes outside the mask may hold.
                 self.ops(&body_ops(side), Some(mask.map_or(own, |mask| b.select(mask, own, mask))));

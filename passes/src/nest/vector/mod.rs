@@ -4,6 +4,7 @@
 //! The loop may have exits and checks, and dependences whose distance is only known at run time. Innermost loops that
 //! sum integers or work on narrow interleaved elements are left to LLVM.
 
+mod conditions;
 mod cost;
 mod emit;
 mod memory;

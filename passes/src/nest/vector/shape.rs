@@ -2,12 +2,12 @@
 
 use lathe_dialects::BinaryOp;
 use lathe_dialects::interfaces::{IntOp, guard, int_op};
-use lathe_dialects::loops::{self, For, If, Yield};
+use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::mem::{Load, Row, Store, element_stride};
 use lathe_ir::{Op, Value};
 use rustc_hash::FxHashSet;
 
-use crate::nest::body::{Induction, Variance, address, constant_step, element, is_plain, require_plain};
+use crate::nest::body::{Induction, Variance, address, constant_step, element, is_plain, require_plain, stays_if};
 use crate::nest::reduction::{Reduction, reduction};
 use crate::nest::strips::{Strips, bounds};
 use crate::rewrite::{Matched, Refusal};
@@ -33,25 +33,6 @@ pub struct Shape<'ir> {
     /// The last of `ops`, if it is a loop whose trips differ from lane to lane. Lanes run the trips that they all have
     /// together, and then each finishes the body alone.
     pub uneven: Option<For<'ir>>,
-}
-
-/// Whether a `loop.if` goes on with its block if its condition is true, or if it is false, and else leaves the loop.
-pub fn stays_if(op: Op) -> Option<bool> {
-    let branch = op.cast::<If>().filter(|_| op.result_count() == 0)?;
-    let leaves = |block: lathe_ir::Block| match loops::destination(block.terminator()) {
-        Some(loops::Destination::NextTrip(target)) => target != op.block().parent(),
-        _ => !block.terminator().is::<Yield>(),
-    };
-    let is_empty = |block: lathe_ir::Block| block.first().is_some_and(|op| op.is::<Yield>());
-    let (then, otherwise) = (branch.then_block(), branch.else_block());
-    let continues = op
-        .walk()
-        .into_iter()
-        .any(|it| loops::destination(it) == Some(loops::Destination::NextTrip(op.block().parent())));
-    [(then, otherwise, true), (otherwise, then, false)]
-        .into_iter()
-        .find(|it| is_empty(it.0) && leaves(it.1) && !continues)
-        .map(|it| it.2)
 }
 
 impl<'ir> Shape<'ir> {
