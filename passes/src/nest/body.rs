@@ -59,10 +59,8 @@ pub fn stays_if(op: Op) -> Option<bool> {
     };
     let is_empty = |block: Block| block.first().is_some_and(|op| op.is::<Yield>());
     let (then, otherwise) = (branch.then_block(), branch.else_block());
-    let continues = op
-        .walk()
-        .into_iter()
-        .any(|it| loops::destination(it) == Some(Destination::NextTrip(op.block().parent())));
+    let continues =
+        op.walk().into_iter().any(|it| loops::destination(it) == Some(Destination::NextTrip(op.block().parent())));
     [(then, otherwise, true), (otherwise, then, false)]
         .into_iter()
         .find(|it| is_empty(it.0) && leaves(it.1) && !continues)

@@ -197,7 +197,10 @@ impl<'ir> Nest<'_, 'ir> {
             .map(|it| &it * it.likely_sign())
             .collect();
         let degree = |stride: &&Poly| stride.terms().iter().map(|term| term.0.degree()).max();
-        let symbolic = strides.iter().filter(|it| degree(it).is_some()).min_by_key(|it| (degree(it), it.content(), it.constant().abs()));
+        let symbolic = strides
+            .iter()
+            .filter(|it| degree(it).is_some())
+            .min_by_key(|it| (degree(it), it.content(), it.constant().abs()));
         let constant = strides.iter().filter(|it| it.as_constant() > Some(1)).max_by_key(|it| it.constant());
         let Some(stride) = symbolic.or(constant).cloned() else { return system.equations.push(poly) };
         let (mut high, mut low) = poly.divide(&stride);

@@ -59,7 +59,12 @@ fn follow(counted: For, position: usize, found: &mut Option<Reduction>) -> Optio
     let mut value: Value = counted.carried()[position];
     loop {
         let mut uses = value.uses();
-        uses.retain(|it| !it.op.ancestors().take_while(|&op| op != counted.op()).any(|op| op.block() == counted.body() && stays_if(op).is_some()));
+        uses.retain(|it| {
+            !it.op
+                .ancestors()
+                .take_while(|&op| op != counted.op())
+                .any(|op| op.block() == counted.body() && stays_if(op).is_some())
+        });
         uses.iter().all(|it| it.op.block() == counted.body()).then_some(())?;
         let (kind, result) = match &uses[..] {
             [only] if only.op.is_terminator() => return (only.operand == position).then_some(()),

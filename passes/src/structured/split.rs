@@ -101,6 +101,11 @@ impl<'ir> Cuts<'ir> {
         Self { start: start.map(cut), end: end.map(cut) }
     }
 
+    /// The cut at which a main part begins that runs to the end.
+    pub fn starting_at(start: Value<'ir>) -> Self {
+        Self { start: Some(start), end: None }
+    }
+
     /// Makes the loop the main part, and returns the others.
     pub fn apply(&self, counted: For<'ir>) -> Vec<Op<'ir>> {
         let op = counted.op();

@@ -17,7 +17,8 @@ impl<'ir> Strip<'_, 'ir> {
             Condition::All(ref parts) => Some(parts.clone()),
             Condition::Is(value, truth) => {
                 // Only a branch that lanes take differently leaves its values in the strip.
-                let is_open = value.op().and_then(Op::cast::<If>).is_none_or(|it| self.shape.varying.has(it.condition()));
+                let is_open =
+                    value.op().and_then(Op::cast::<If>).is_none_or(|it| self.shape.varying.has(it.condition()));
                 parts(value, truth).filter(|_| is_open)
             }
             _ => None,
@@ -35,7 +36,13 @@ impl<'ir> Strip<'_, 'ir> {
     }
 
     /// A value that moves evenly, and does not wrap within the strip, is least and greatest at its ends.
-    fn fails_at_ends(&mut self, b: Builder<'ir>, predicate: Predicate, moving: Value<'ir>, limit: Value<'ir>) -> Option<Value<'ir>> {
+    fn fails_at_ends(
+        &mut self,
+        b: Builder<'ir>,
+        predicate: Predicate,
+        moving: Value<'ir>,
+        limit: Value<'ir>,
+    ) -> Option<Value<'ir>> {
         let (counted, varying, sign) = (self.shape.counted, &self.shape.varying, predicate.sign()?);
         let pace = counted.body().arguments().into_iter().find_map(|argument| {
             let Induction { step, rises, .. } = Induction::of(counted, argument.position())?;
@@ -44,7 +51,8 @@ impl<'ir> Strip<'_, 'ir> {
             (!varying.has_any(&others)).then_some(if rises { pace } else { -pace })
         })?;
         (!varying.has(limit) && pace.abs() <= 256 && moving.ty().int_bits() >= Some(16)).then_some(())?;
-        let [first, last, limit] = [(moving, 0), (moving, self.width - 1), (limit, 0)].map(|it| b.freeze(self.scalar(it.0, it.1)));
+        let [first, last, limit] =
+            [(moving, 0), (moving, self.width - 1), (limit, 0)].map(|it| b.freeze(self.scalar(it.0, it.1)));
         let wraps = b.compare(Predicate::ordered(sign, pace < 0, true), first, last);
         Some([first, last].into_iter().fold(wraps, |any, end| b.or(any, b.compare(predicate.negated(), end, limit))))
     }
@@ -54,12 +62,8 @@ impl<'ir> Strip<'_, 'ir> {
         let width = self.width;
         match *condition {
             Condition::Is(value, false) => self.vector(value),
-            Condition::Is(value, true) => {
-                b.binary(BinaryOp::Xor, self.vector(value), b.splat(b.bool(true), width))
-            }
-            Condition::Compare(predicate, x, y) => {
-                b.compare(predicate.negated(), self.vector(x), self.vector(y))
-            }
+            Condition::Is(value, true) => b.binary(BinaryOp::Xor, self.vector(value), b.splat(b.bool(true), width)),
+            Condition::Compare(predicate, x, y) => b.compare(predicate.negated(), self.vector(x), self.vector(y)),
             Condition::Divides(sign, _, y) => {
                 let at_most_zero = Predicate::ordered(sign, true, false);
                 b.compare(at_most_zero, self.vector(y), b.splat(b.int(y.ty(), 0), width))
@@ -86,11 +90,14 @@ fn parts(value: Value<'_>, truth: bool) -> Option<Vec<Condition<'_>>> {
         _ => None,
     };
     if let Some(branch) = value.op().and_then(Op::cast::<If>) {
-        let [then, otherwise] = [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(value.position()));
+        let [then, otherwise] =
+            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(value.position()));
         return choice(branch.condition(), then, otherwise);
     }
     match int_op(value)? {
-        IntOp::Compare(predicate, x, y) => Some(vec![Condition::Compare(if truth { predicate } else { predicate.negated() }, x, y)]),
+        IntOp::Compare(predicate, x, y) => {
+            Some(vec![Condition::Compare(if truth { predicate } else { predicate.negated() }, x, y)])
+        }
         IntOp::Binary(BinaryOp::And, x, y) if truth => Some(vec![Condition::Is(x, truth), Condition::Is(y, truth)]),
         IntOp::Binary(BinaryOp::Or, x, y) if !truth => Some(vec![Condition::Is(x, truth), Condition::Is(y, truth)]),
         IntOp::Select(condition, then, otherwise) => choice(condition, then, otherwise),

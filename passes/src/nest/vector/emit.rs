@@ -160,7 +160,8 @@ impl<'s, 'ir> Emitter<'s, 'ir> {
             results.iter().zip(side.terminator().operands()).map(|(&result, value)| strip.like(result, value)).collect()
         };
         let new = if self.strip.shape.varying.has(branch.condition()) {
-            let [taken, skipped] = [true, false].map(|truth| self.strip.fails(b, &Condition::Is(branch.condition(), !truth)));
+            let [taken, skipped] =
+                [true, false].map(|truth| self.strip.fails(b, &Condition::Is(branch.condition(), !truth)));
             let [then, otherwise] = [(sides[0], taken), (sides[1], skipped)].map(|(side, own)| {
                 // A selection keeps out the poison that lanes outside the mask may hold.
                 self.ops(&body_ops(side), Some(mask.map_or(own, |mask| b.select(mask, own, mask))));

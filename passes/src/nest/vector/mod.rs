@@ -16,24 +16,27 @@ mod values;
 pub mod wave;
 mod wave_emit;
 
-use lathe_dialects::Arith;
 use lathe_dialects::hints::Hint;
-use lathe_dialects::loops::For;
+use lathe_dialects::interfaces::guard;
+use lathe_dialects::loops::{For, is_loop};
 use lathe_dialects::mem::{Load, Row, Store};
+use lathe_dialects::{Arith, BinaryOp, Sign};
 use lathe_ir::{Builder, Op, Value};
 
 use super::access::Nest;
 use super::block::{BLOCK_BYTES, is_block};
-use super::body::{Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element};
+use super::body::{
+    Induction, Variance, address, children, constant_trips, is_innermost, is_plain_nest, is_same_element,
+};
 use super::jam::Jam;
 use super::promote;
 use super::reduction::{Reduction, reduction};
-use super::strips::Strips;
+use super::strips::{Strips, advance, bounds, trip_count};
 use crate::analysis::flow::Flow;
 use crate::analysis::memory::anchor;
 use crate::analysis::test::Test;
 use crate::rewrite::{Matched, Refusal};
-use crate::structured::mark_tuned;
+use crate::structured::{Cuts, mark_tuned};
 use crate::{PassContext, Settings};
 pub use cost::{longest_wait, slots, working_ops};
 use emit::Stage;
@@ -73,6 +76,9 @@ fn vectorize(counted: For, context: &mut PassContext) -> Result<String, Refusal>
     let mut nest = Nest::new(&flow).matched()?;
     let decision = decide(&mut nest, &shape, 1, context.settings)?;
     decision.held.iter().copied().for_each(promote::mark);
+    if shape.exits.iter().any(|&op| guard(op).is_none()) && counted.op().ancestors().any(is_loop) {
+        start_alone(counted);
+    }
     apply(&shape, &decision.reaches, &decision.stages, nest.emit(&decision.test));
     let how = match shape.uneven {
         Some(_) => ", for the trips of the inner loop that they all have",
@@ -80,6 +86,15 @@ fn vectorize(counted: For, context: &mut PassContext) -> Result<String, Refusal>
         None => "",
     };
     Ok(format!("{} trips at a time run in vector lanes{how}", decision.stages[0].width))
+}
+
+/// Many searches end at once. Their first trips run in a copy of the loop, before anything is set up for lanes.
+fn start_alone(counted: For) {
+    const TRIPS: i64 = 2;
+    let b = Builder::before(counted.op());
+    let trips = b.binary_with(BinaryOp::Min(Sign::Unsigned), trip_count(b, counted, bounds(counted)), TRIPS);
+    let start = advance(b, Induction::of(counted, 0).expect("a counter is an induction"), trips);
+    Cuts::starting_at(start).apply(counted).into_iter().for_each(mark_tuned);
 }
 
 /// Jams a loop whose inner loop is vectorised, if the rows then share a vector that they load.
