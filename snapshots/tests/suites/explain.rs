@@ -1,9 +1,10 @@
 //! `lathe explain` tells the truth about the code that a build emits.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lathe_snapshots::{Harness, assert_all, files};
+use rayon::prelude::*;
 use serde_json::Value;
 
 fn checks(options: &str, file: &Path) -> Vec<Value> {
@@ -68,4 +69,51 @@ fn without_optimisation_no_check_is_moved() {
         .map(|check| (&check["fate"], &check["loop_depth"]))
         .collect();
     assert_eq!(serde_json::json!(in_kernel), serde_json::json!([["kept", 3], ["kept", 3], ["kept", 2]]));
+}
+
+/// The nest transforms that a file gets outside `main`, and the reasons for those that it does not get.
+fn transforms(options: &str, file: &Path) -> [BTreeSet<String>; 2] {
+    let report: Value =
+        serde_json::from_str(&Harness::default().output(&format!("explain --format json {options}"), file)).unwrap();
+    let is_of_nest = |it: &&Value| {
+        it["function"] != "main" && !["count", "rotate", "version"].iter().any(|name| it["transform"] == *name)
+    };
+    [(true, "transform"), (false, "detail")].map(|(applied, key)| {
+        let remarks =
+            report["loops"].as_array().unwrap().iter().filter(is_of_nest).filter(|it| it["applied"] == applied);
+        remarks.map(|it| it[key].as_str().unwrap().to_owned()).collect()
+    })
+}
+
+/// A transform that stops firing costs speed, and no other test would fail.
+#[test]
+fn each_kernel_gets_its_transforms() {
+    let kernels = [files("../benches/kernels", "rs"), files("../benches/more-kernels", "rs")].concat();
+    let line = |file: &PathBuf| {
+        let [x86, arm] = ["--target x86_64 --cpu znver4", "--target aarch64"].map(|options| {
+            let [applied, _] = transforms(options, file);
+            Vec::from_iter(applied).join(" ")
+        });
+        let name = file.file_stem().unwrap().display();
+        if x86 == arm { format!("{name}: {x86}") } else { format!("{name}: {x86} | AArch64: {arm}") }
+            .trim_end()
+            .to_owned()
+    };
+    insta::assert_snapshot!(kernels.par_iter().map(line).collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_function_stops_growing_at_its_budget() {
+    let nest =
+        "for i in 0..n { for j in i..n { let mut sum = 0.0; for k in 0..n { sum += a[k * n + i] * a[k * n + j]; }
+        c[i * n + j] = sum; c[j * n + i] = sum; } }\n";
+    let is_stopped = |nests| {
+        let file = tempfile::NamedTempFile::with_suffix(".rs").unwrap();
+        std::fs::write(&file, format!("pub fn f(n: usize, a: &[f64], c: &mut [f64]) {{\n{}}}", nest.repeat(nests)))
+            .unwrap();
+        let [applied, reasons] = transforms("--target x86_64 --cpu znver4", file.path());
+        assert!(applied.contains("tile"));
+        reasons.iter().any(|it| it.contains("has grown past its budget"))
+    };
+    assert_eq!([1, 30].map(is_stopped), [false, true]);
 }
