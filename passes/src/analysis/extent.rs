@@ -5,10 +5,31 @@ use lathe_dialects::{func, mem};
 use lathe_ir::{Op, Value};
 
 use super::memory::anchor;
+use crate::simplify::edit::incoming;
 
 /// Whether `count` is that of the whole buffer at `base`, and so holds wherever both are defined. The count of a part of
 /// a buffer holds only behind the check of that part.
 pub fn is_whole<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64) -> bool {
+    is_whole_if(base, count, stride, &mut Vec::new())
+}
+
+/// Buffers that loops hand on with their counts are whole by induction, with those on the way `assumed` to be.
+fn is_whole_if<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64, assumed: &mut Vec<[Value<'ir>; 2]>) -> bool {
+    const MOST_PAIRS: usize = 16;
+    if assumed.contains(&[base, count]) {
+        return true;
+    }
+    if let Some((_, bases)) = incoming(base) {
+        // A count that is the same for all of them is not handed on.
+        let is_beside = count.op() == base.op() && count.block() == base.block();
+        let counts = match incoming(count).filter(|_| is_beside) {
+            Some((_, counts)) => counts,
+            None if base.op().is_none() && !count.is_inside(base.block().parent()) => vec![count; bases.len()],
+            None => return false,
+        };
+        assumed.push([base, count]);
+        return assumed.len() <= MOST_PAIRS && bases.into_iter().zip(counts).all(|(base, count)| is_whole_if(base, count, stride, assumed));
+    }
     let is_next = count.op() == base.op() && count.block() == base.block() && count.position() == base.position() + 1;
     let fits = |bytes: u64| {
         constant_int(count).and_then(|it| u64::try_from(it).ok()?.checked_mul(stride)).is_some_and(|it| it <= bytes)

@@ -7,7 +7,7 @@ use lathe_ir::{Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Flow;
-use crate::simplify::edit::exits_in;
+use crate::simplify::edit::incoming;
 
 /// One place that a pointer may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,24 +148,14 @@ impl<'a, 'ir> Memory<'a, 'ir> {
 
     /// What each edge gives an argument or result of a `loop` op outside the nest, and the way on from there.
     fn merge(&self, value: Value<'ir>, way: Way<'ir>) -> Option<(Vec<Value<'ir>>, Way<'ir>)> {
-        let holder = value.op().unwrap_or_else(|| value.block().parent());
-        (loops::is_structured(holder) && !self.flow.root.contains(holder)).then_some(())?;
-        let counted = holder.cast::<loops::For>();
-        let (position, to) = match value.op() {
-            Some(_) => (value.position(), Destination::After(holder)),
-            None => (value.position().checked_sub(usize::from(counted.is_some()))?, Destination::NextTrip(holder)),
-        };
-        let given = exits_in(holder).into_iter().filter(|exit| exit.1 == to).map(|exit| exit.0.operand(position));
-        let first = match value.op() {
-            Some(_) => counted.map(|it| it.carried()[position]),
-            None => Some(loops::inits(holder)[position]),
-        };
+        let (holder, sources) = (!value.is_inside(self.flow.root)).then(|| incoming(value))??;
+        (holder != self.flow.root).then_some(())?;
         let further = match way {
             Way::Through(outer) if outer.contains(holder) => way,
             _ if self.is_undisturbed(holder, way, may_write_any_header) => Way::Through(holder),
             _ => Way::Stale,
         };
-        Some((first.into_iter().chain(given).collect(), further))
+        Some((sources, further))
     }
 
     fn any_pair(

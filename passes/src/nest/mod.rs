@@ -10,7 +10,7 @@ mod body;
 mod border;
 mod copy;
 mod dependence;
-mod divisions;
+mod hoist;
 mod elimination;
 mod flatten;
 mod forward;
@@ -66,7 +66,8 @@ macro_rules! transforms {
 
 transforms! {
     "unroll-lookups", "Write out a short loop over a constant table or rows of rows", "unroll", InnerFirst, unroll::lookups;
-    "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, divisions::rewrite;
+    "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, hoist::divisions;
+    "hoist-limits", "Load once what a loop compares its counter with", "hoist", InnerFirst, hoist::limits;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
     "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
     "peel-loops", "Write out a first trip that a table treats apart", "peel", OuterFirst, peel::rewrite;

@@ -79,3 +79,19 @@ pub fn abandon_results(op: Op) {
         result.replace_uses(Builder::at_start(entry).poison(result.ty()));
     }
 }
+
+/// The `loop` op of which `value` is a carried argument or a result, and what each edge gives it. The edges of all
+/// arguments of one op are in the same order, and so are those of its results.
+pub fn incoming(value: Value<'_>) -> Option<(Op<'_>, Vec<Value<'_>>)> {
+    let holder = Some(value.op().unwrap_or_else(|| value.block().parent())).filter(|&op| loops::is_structured(op))?;
+    let counted = holder.cast::<loops::For>();
+    let (position, to, first) = match value.op() {
+        Some(_) => (value.position(), Destination::After(holder), counted.map(|it| it.carried()[value.position()])),
+        None => {
+            let position = value.position().checked_sub(usize::from(counted.is_some()))?;
+            (position, Destination::NextTrip(holder), Some(loops::inits(holder)[position]))
+        }
+    };
+    let given = exits_in(holder).into_iter().filter(|exit| exit.1 == to).map(|exit| exit.0.operand(position));
+    Some((holder, first.into_iter().chain(given).collect()))
+}

@@ -3,12 +3,14 @@
 //! Lanes run op by op. That puts an op of a later trip before an op of an earlier one only if it comes first in the body,
 //! or if the two share an inner loop. Such pairs must not touch the same bytes.
 
+use std::rc::Rc;
+
 use lathe_dialects::check::Bounds;
 use lathe_dialects::interfaces::{IntOp, int_op};
-use lathe_dialects::loops::For;
+use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Row};
 use lathe_dialects::{BinaryOp, Predicate, Sign};
-use lathe_ir::Op;
+use lathe_ir::{Block, Op};
 use rustc_hash::FxHashMap;
 
 use super::records::Field;
@@ -57,7 +59,7 @@ pub type Reaches<'ir> = FxHashMap<Op<'ir>, Reach>;
 /// How each access would reach memory, if none had to be kept from running.
 pub fn reaches<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>) -> Reaches<'ir> {
     let accesses = nest.accesses(shape.counted).into_iter().filter(|it| shape.is_together(it.op));
-    let reach = |access: std::rc::Rc<Access<'ir>>| match nest.stride(&access, shape.counted, &shape.varying) {
+    let reach = |access: Rc<Access<'ir>>| match nest.stride(&access, shape.counted, &shape.varying) {
         Some(0) if !access.writes && address(access.op).is_some_and(|it| !shape.varying.has_any(&it)) => {
             (access.op, Reach::Shared)
         }
@@ -214,10 +216,7 @@ fn under_mask<'ir>(
     reach: &mut Reach,
     settings: &Settings,
 ) -> Option<Test> {
-    let is_beside =
-        |other: &&std::rc::Rc<Access<'ir>>| other.op.block() == branch.block() && !shape.runs_ahead(other.op);
-    let is_touched_anyway =
-        nest.accesses(shape.counted).iter().filter(is_beside).any(|it| is_same_element(it.op, access.op));
+    let is_touched_anyway = always_touches(shape, branch.block(), access.op);
     if is_touched_anyway && !shape.runs_ahead(access.op) && (*reach != Reach::Scattered || !access.writes) {
         return Some(Test::default());
     }
@@ -247,9 +246,23 @@ fn under_mask<'ir>(
         {
             *reach = Reach::Masked(stride)
         }
+        // A store puts back what the other lanes hold, if a load of its element shows that they exist.
+        Reach::Strided(_) if access.writes => {
+            let is_twin = |it: &Rc<Access<'ir>>| is_same_element(it.op, access.op) && has_whole_extent(it.op);
+            let twin = nest.accesses(shape.counted).into_iter().find(is_twin)?;
+            test.add(&read_ahead(nest, &twin, at, reach).filter(|_| shape.masked_by(twin.op) == Some(branch))?)
+        }
         _ => test.add(&read_ahead(nest, access, at, reach).filter(|_| has_whole_extent(access.op))?),
     }
     Some(test)
+}
+
+/// Whether every way through `block` touches the element of `access`, in a trip that the program gets to.
+fn always_touches<'ir>(shape: &Shape<'ir>, block: Block<'ir>, access: Op<'ir>) -> bool {
+    block.ops().into_iter().filter(|&op| !shape.runs_ahead(op)).any(|op| match op.cast::<If>() {
+        Some(branch) => [branch.then_block(), branch.else_block()].into_iter().all(|it| always_touches(shape, it, access)),
+        None => is_same_element(op, access),
+    })
 }
 
 /// The test under which a load stays within its extent in every trip that gets to the point `at`.

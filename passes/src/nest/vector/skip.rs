@@ -12,6 +12,7 @@ use lathe_dialects::vector::Lanes;
 use lathe_dialects::{Arith, BinaryOp, Predicate};
 use lathe_ir::{Builder, Op, Value};
 
+use super::cost;
 use super::emit::{Emitter, Stage};
 use super::plan::{self, Reach, Reaches};
 use super::shape::Shape;
@@ -66,7 +67,9 @@ pub fn rewrite(counted: For, context: &mut PassContext) -> Result<String, Refusa
         Reach::Strided(_) => address(op).is_some_and(|it| !state.has_any(&it)),
         _ => matches!(reach, Reach::Shared | Reach::Withheld),
     };
-    reaches.iter().all(is_fit).matched()?;
+    // A search that climbs for long runs its trips twice, so trying them must be cheap.
+    let is_cheap = cost::in_lanes(&shape, &reaches, settings) <= 0.4 * cost::as_it_is(&mut nest, counted, settings);
+    (is_cheap && reaches.iter().all(is_fit)).matched()?;
     let test = plan::keep_in_bounds(&mut nest, &shape, &mut reaches, settings)?;
     emit(&shape, &reaches, nest.emit(&test), settings);
     Ok(format!("{WIDTH} trips at a time are tried in vector lanes, and skipped if none of them acts"))

@@ -301,6 +301,12 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
         "let by = «s as E¦m as E¦b[0]¦b[1] | E::MIN¦E::MAX¦(0 as E).wrapping_sub(s as E)»;\nfor i in 0..n {\n\
          let item = «b[i]¦b[i].wrapping_mul(E::MAX / 3)¦E::MIN + keys[i] as E¦E::MAX - keys[i] as E»;\nacc = mix(acc, (item «/¦%» by) as u64);\n}",
     ),
+    (
+        2,
+        ANY,
+        "for i in 1..n {\nfor j in «0..m¦0..=m¦(0..m).rev()¦s..m» {\nif «keys[i] as usize > j¦j <= keys[i + s] as usize¦a[i] as usize > j» {\nA[i;j;(m + 1)] = A[i - 1;j;(m + 1)];\n} else {\n\
+         «A[i;j;(m + 1)] = A[i - 1;j - keys[i] as usize;(m + 1)] + b[i];¦if b[j] > c[j] { A[i;j;(m + 1)] += c[j]; }¦if b[j] > c[j] { a[j + s] = c[j]; }»\n}\n}\n}",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
