@@ -28,7 +28,8 @@ fn is_whole_if<'ir>(base: Value<'ir>, count: Value<'ir>, stride: u64, assumed: &
             None => return false,
         };
         assumed.push([base, count]);
-        return assumed.len() <= MOST_PAIRS && bases.into_iter().zip(counts).all(|(base, count)| is_whole_if(base, count, stride, assumed));
+        return assumed.len() <= MOST_PAIRS
+            && bases.into_iter().zip(counts).all(|(base, count)| is_whole_if(base, count, stride, assumed));
     }
     let is_next = count.op() == base.op() && count.block() == base.block() && count.position() == base.position() + 1;
     let fits = |bytes: u64| {

@@ -205,7 +205,7 @@ fn owner(pointer: Value<'_>) -> Value<'_> {
 }
 
 /// Whether `op` itself may change some header.
-fn may_write_any_header(op: Op) -> bool {
+pub fn may_write_any_header(op: Op) -> bool {
     if let Some(copy) = op.cast::<mem::CopyElements>() {
         return copy.stride() >= 2 * mem::element_stride(copy.target().ty());
     }

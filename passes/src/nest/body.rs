@@ -8,6 +8,7 @@ use lathe_ir::{Block, Builder, Mapping, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::BUDGET;
+use crate::analysis::memory::may_write_any_header;
 use crate::rewrite::Refusal;
 
 /// The `loop.for`s in a loop that are inside no other loop there.
@@ -82,15 +83,22 @@ pub fn element(op: Op<'_>) -> Value<'_> {
 pub fn are_alike<'ir>(a: Value<'ir>, b: Value<'ir>) -> bool {
     fn within<'ir>(depth: u32, a: Value<'ir>, b: Value<'ir>) -> bool {
         let alike = |(x, y): (Op<'ir>, Op<'ir>)| {
-            let is_simple = x.is::<Row>()
+            let is_simple = (x.is::<Row>() && y.is::<Row>())
                 || x.name() == "mem.offset"
                 || matches!(int_op(a), Some(IntOp::Binary(..) | IntOp::Extend(..)));
             (is_simple && x.name() == y.name() && a.ty() == b.ty() && x.attr("stride") == y.attr("stride"))
                 && x.operands().into_iter().zip(y.operands()).all(|(a, b)| within(depth - 1, a, b))
+                && (!x.is::<Row>() || see_same_headers(x, y))
         };
         a == b || (depth > 0 && a.op().zip(b.op()).is_some_and(alike) && a.position() == b.position())
     }
     within(6, a, b)
+}
+
+/// Whether two ops are in a `loop` op that writes no header.
+fn see_same_headers<'ir>(a: Op<'ir>, b: Op<'ir>) -> bool {
+    let around = a.ancestors().take_while(|&it| loops::is_structured(it)).find(|it| it.contains(b));
+    a == b || around.is_some_and(|it| !it.walk().into_iter().any(may_write_any_header))
 }
 
 /// Whether two loads or stores touch the same element whenever both run in one trip.
@@ -128,7 +136,8 @@ impl<'ir> Induction<'ir> {
             return Some(Self { first: counted.from(), step: counted.step(), rises: counted.test().is_less() });
         };
         let (own, first) = (counted.body().argument(position), counted.inits()[carried]);
-        let (step, rises) = match int_op(counted.body().terminator().operand(carried))? {
+        let end = Some(counted.body().terminator()).filter(|it| it.is::<Yield>())?;
+        let (step, rises) = match int_op(end.operand(carried))? {
             IntOp::Binary(BinaryOp::Add, a, b) if a == own || b == own => (if a == own { b } else { a }, true),
             IntOp::Binary(BinaryOp::Sub, a, b) if a == own => (b, false),
             _ => return None,

@@ -96,7 +96,7 @@ fn kind_of(op: Op, at: usize) -> Option<Reduction> {
         binary,
         BinaryOp::Add | BinaryOp::Xor | BinaryOp::And | BinaryOp::Or | BinaryOp::Min(_) | BinaryOp::Max(_)
     );
-    (is_free && !promises_no_wrap(op)).then_some(Reduction::Integer(binary))
+    (is_free && op.name().starts_with("arith.") && !promises_no_wrap(op)).then_some(Reduction::Integer(binary))
 }
 
 fn keeps_greater<'ir>(compare: Op<'ir>, select: Op<'ir>, total: Value<'ir>) -> bool {

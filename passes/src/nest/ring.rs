@@ -42,6 +42,7 @@ enum Length<'ir> {
 }
 
 pub fn rewrite<'ir>(counted: For<'ir>, context: &mut PassContext) -> Result<String, Refusal> {
+    counted.body().terminator().is::<Yield>().matched()?;
     let values = counted.carried().into_iter().chain(body_ops(counted.body()).into_iter().flat_map(Op::results));
     let mut rings: Vec<_> = values.filter_map(|it| Ring::new(counted, it)).collect();
     let is_long = constant_trips(counted).is_none_or(|trips| trips >= (4 * SHORTEST).into());

@@ -28,6 +28,9 @@ fn programs_agree_with_rustc_on_every_target() {
         let expected = Outcome::under_rustc(file, &[]);
         agrees("-O2", file, &expected)?;
         agrees("-O0", file, &expected)?;
+        if file.starts_with("programs/transforms") {
+            agrees("--cpu native", file, &expected)?;
+        }
         for target in ["aarch64", "armv7"] {
             let options = format!("--target {target}");
             if !directives(file, "depends on").is_empty() || target == "armv7" && file.starts_with("programs/edges") {

@@ -47,8 +47,10 @@ impl<'ir> Jam<'ir> {
 
     pub(super) fn new(outer: For<'ir>, rows: usize, is_deep: bool, trial: Trial<'ir>) -> Option<Self> {
         let loads = || outer.op().walk().into_iter().filter(|op| op.is::<Load>()).map(|op| op.result(0));
-        let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads()));
         let loaded = Variance::from_seeds(outer, loads());
+        let inner = outer.op().walk().into_iter().filter_map(Op::cast::<For>);
+        let ragged = inner.filter(|it| loaded.has(it.from())).map(For::counter);
+        let own = Variance::at_equal_counters(outer, outer.body().arguments().into_iter().chain(loads()).chain(ragged));
         let mut jam = Self { outer, rows, delay: 0, fused: Vec::new(), own, loaded, trial };
         jam.find_fused(outer.body(), is_deep, true);
         // What one row hands to the next is ready only when the row has ended, so only the last ops may take it.

@@ -48,6 +48,9 @@ pub fn rewrite(outer: For, _: &mut PassContext) -> Result<String, Refusal> {
     let rows =
         gains.iter().map(|it| it.1.rows).max().matched()?.min(constant_trips(outer).unwrap_or(8).min(8) as usize);
     let mut jam = Jam::new(outer, 1 << rows.ilog2(), false, trial).matched()?;
+    gains.iter().all(|it| jam.fused.contains(&it.0.op())).matched()?;
+    // No row may get past its first loop before all have passed their checks.
+    (jam.trial.is_empty() || jam.fused.contains(&inner[0].op())).matched()?;
     (!jam.trial.reaches_inside || jam.start_together(inner[0])).matched()?;
     let is_ragged = inner.iter().any(|&it| jam.is_ragged(it));
     if is_ragged {

@@ -5,9 +5,10 @@
 
 use lathe_dialects::Arith;
 use lathe_dialects::arith::allow_wrap;
+use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::guard;
 use lathe_dialects::loops::{For, If, Yield};
-use lathe_dialects::mem::{Load, Store};
+use lathe_dialects::mem::{Load, Row, Store};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use crate::lower::emit_condition;
@@ -96,6 +97,8 @@ impl<'ir> Trial<'ir> {
                 test(copy, strips);
             } else if self.ahead.iter().any(|it| it.0 == op) {
                 copy.erase();
+            } else if op.is::<Row>() && !self.is_empty() {
+                Hint::Pinned.put_on(copy);
             }
         }
     }

@@ -187,6 +187,9 @@ fn decide<'ir>(
     let mut reaches = plan::reaches(nest, shape);
     if rows == 1 {
         records::group(nest, shape, &mut reaches, settings);
+    } else {
+        // Each row may enter the tile at another trip.
+        reaches.values_mut().filter(|it| matches!(it, Reach::Paired { .. })).for_each(|it| *it = Reach::Scattered);
     }
     let is_hot = |op: Op<'ir>| is_innermost(counted) || shape.top(op).walk().iter().any(|it| it.is::<For>());
     let scatters = reaches.iter().any(|(&op, &it)| it == Reach::Scattered && is_hot(op));

@@ -260,7 +260,9 @@ fn under_mask<'ir>(
 /// Whether every way through `block` touches the element of `access`, in a trip that the program gets to.
 fn always_touches<'ir>(shape: &Shape<'ir>, block: Block<'ir>, access: Op<'ir>) -> bool {
     block.ops().into_iter().filter(|&op| !shape.runs_ahead(op)).any(|op| match op.cast::<If>() {
-        Some(branch) => [branch.then_block(), branch.else_block()].into_iter().all(|it| always_touches(shape, it, access)),
+        Some(branch) => {
+            [branch.then_block(), branch.else_block()].into_iter().all(|it| always_touches(shape, it, access))
+        }
         None => is_same_element(op, access),
     })
 }

@@ -60,14 +60,8 @@ impl<'ir> Shape<'ir> {
         if all.iter().any(|&op| is_uneven(op) && uneven.is_none_or(|it| it.op() != op)) {
             return Err(Refusal::because("an inner loop's trips differ from one of its trips to the next"));
         }
-        let (mut sums, mut handed_on) = (Vec::new(), Vec::new());
-        for at in Strips::positions(counted) {
-            match reduction(counted, at).filter(|_| uneven.is_none()) {
-                Some(op) => sums.push((at, op)),
-                None => handed_on.push(counted.carried()[at]),
-            }
-        }
-        let (serial, data) = (Variance::from_seeds(counted, handed_on), data_values(counted, &all, &varying));
+        let (sums, serial) = carried_values(counted, uneven.is_none());
+        let data = data_values(counted, &all, &varying);
         let early = needed_by(&exits, counted);
         ops.sort_by_key(|op| !early.contains(op));
         let shape = Self { counted, varying, serial, sums, data, ops, exits, early, uneven };
@@ -182,6 +176,22 @@ fn needed_by<'ir>(exits: &[Op<'ir>], counted: For<'ir>) -> FxHashSet<Op<'ir>> {
         }
     }
     needed
+}
+
+/// The sums that lanes can share out, and what depends on the other carried values.
+fn carried_values(counted: For<'_>, may_share: bool) -> (Vec<(usize, Reduction)>, Variance<'_>) {
+    let (mut sums, mut handed_on) = (Vec::new(), Vec::new());
+    for at in Strips::positions(counted) {
+        match reduction(counted, at).filter(|_| may_share) {
+            Some(sum) => sums.push((at, sum)),
+            None => handed_on.push(counted.carried()[at]),
+        }
+    }
+    // A sum of what goes from lane to lane does so too. Nothing else takes its value.
+    let serial = Variance::from_seeds(counted, handed_on.clone());
+    let follows = sums.extract_if(.., |it| serial.has(counted.body().terminator().operand(it.0)));
+    handed_on.extend(follows.map(|it| counted.carried()[it.0]));
+    (sums, Variance::from_seeds(counted, handed_on))
 }
 
 fn data_values<'ir>(counted: For<'ir>, ops: &[Op<'ir>], varying: &Variance<'ir>) -> Variance<'ir> {
