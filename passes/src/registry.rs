@@ -111,6 +111,11 @@ const PASSES: &[Pass] = &[
         run: Run::Function(checks::count_loops),
     },
     Pass {
+        name: "unroll-lookups",
+        summary: "Write out a short loop over a constant table or rows of rows",
+        run: Run::Function(nest::unroll_lookups),
+    },
+    Pass {
         name: "eliminate-range-checks",
         summary: "Prove checks, test them before their loops, or split the loops",
         run: Run::Function(checks::eliminate_range_checks),
@@ -156,7 +161,7 @@ const AFTER_NESTS: &[Step] = &[
 ];
 
 fn own_steps() -> Vec<Step> {
-    let nests: Vec<_> = nest::PASSES[1..].iter().map(|pass| Step::optimizing(Stage::Cfg, pass.name)).collect();
+    let nests: Vec<_> = nest::PASSES.iter().map(|pass| Step::optimizing(Stage::Cfg, pass.name)).collect();
     [BEFORE_NESTS, &nests, AFTER_NESTS].concat()
 }
 

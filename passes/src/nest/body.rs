@@ -8,7 +8,7 @@ use lathe_ir::{Block, Builder, Mapping, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::BUDGET;
-use crate::analysis::memory::may_write_any_header;
+use crate::analysis::memory::{anchor, may_write_any_header};
 use crate::rewrite::Refusal;
 
 /// The `loop.for`s in a loop that are inside no other loop there.
@@ -105,6 +105,22 @@ fn see_same_headers<'ir>(a: Op<'ir>, b: Op<'ir>) -> bool {
 pub fn is_same_element<'ir>(a: Op<'ir>, b: Op<'ir>) -> bool {
     let are_same = |(x, y): ([Value<'ir>; 2], [Value<'ir>; 2])| are_alike(x[0], y[0]) && are_alike(x[1], y[1]);
     address(a).zip(address(b)).is_some_and(are_same) && element(a).ty() == element(b).ty()
+}
+
+/// Whether a loop stores to one element of a buffer and touches another.
+pub fn is_tangled<'ir>(counted: For<'ir>) -> bool {
+    let accesses: Vec<_> =
+        counted.op().walk().into_iter().filter_map(|op| Some((op, anchor(address(op)?[0])))).collect();
+    let are_rows_of_one = |a: Value<'ir>, b: Value<'ir>| {
+        let [a, b] = [a, b].map(|it| it.op().and_then(|op| op.cast::<Row>()).map(|row| row.base()));
+        a.is_some() && a == b
+    };
+    let meets = |&(store, own)| {
+        accesses
+            .iter()
+            .any(|&(other, theirs)| (own == theirs || are_rows_of_one(own, theirs)) && !is_same_element(store, other))
+    };
+    accesses.iter().filter(|it| it.0.is::<Store>()).any(meets)
 }
 
 /// The step of a loop, if it is a constant that fits with room to spare.

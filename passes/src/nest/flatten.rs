@@ -12,32 +12,21 @@ use lathe_dialects::mem::{Load, Offset, Stack, Store, element_stride};
 use lathe_ir::{Builder, Op, Value};
 
 use super::body::{address, element, is_same_element};
+use crate::PassContext;
 use crate::lower::emit_condition;
 use crate::simplify::edit::body_ops;
-use crate::simplify::{is_cheap, simplify};
-use crate::{PassContext, Remark};
+use crate::simplify::is_cheap;
 
 /// More ops than this take longer than the wrong guesses do.
 const MOST_OPS: usize = 12;
 
 pub fn flatten_branches(function: Op, context: &mut PassContext) {
-    let mut changed = false;
-    for branch in function.walk().into_iter().filter_map(Op::cast::<If>).collect::<Vec<_>>() {
+    super::rewrite_ops(function, ["flatten", "a comparison of its data selects, and does not branch"], context, |op| {
         let is_open = |&it: &Op| loops::is_loop(it) && !Hint::Fallback.is_on(it) && !Hint::Tuned.is_on(it);
-        let Some(around) = branch.op().parent().filter(is_open) else { continue };
-        if can_flatten(branch) && is_toss(branch, around) {
-            flatten(branch, function);
-            context.remarks.push(Remark::applied(
-                around,
-                "flatten",
-                "a comparison of its data selects, and does not branch",
-            ));
-            changed = true;
-        }
-    }
-    if changed {
-        simplify(function);
-    }
+        let (branch, around) = (op.cast::<If>()?, op.parent().filter(is_open)?);
+        (can_flatten(branch) && is_toss(branch, around)).then(|| flatten(branch, function))?;
+        Some(around)
+    })
 }
 
 fn can_flatten(branch: If) -> bool {

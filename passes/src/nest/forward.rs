@@ -10,10 +10,9 @@ use lathe_dialects::mem::{Load, Row};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::{Access, Nest};
-use super::body::{Variance, are_alike, copy_all, element, is_innermost, is_plain_nest, slice};
+use super::body::{Variance, are_alike, copy_all, element, is_innermost, is_plain_nest, is_tangled, slice};
 use super::dependence::{Distance, Inner};
 use super::promote::carry_more;
-use super::vector::is_tangled;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal, replace_all};

@@ -55,7 +55,7 @@ enum Order {
 
 macro_rules! transforms {
     ($($pass:literal, $summary:literal, $name:literal, $order:ident, $rewrite:path;)*) => {
-        /// The passes, in the order in which a build runs them. The first goes ahead of check elimination.
+        /// The passes, in the order in which a build runs them.
         pub const PASSES: &[Pass] = &[$(Pass {
             name: $pass,
             summary: $summary,
@@ -65,7 +65,6 @@ macro_rules! transforms {
 }
 
 transforms! {
-    "unroll-lookups", "Write out a short loop over a constant table or rows of rows", "unroll", InnerFirst, unroll::lookups;
     "hoist-divisions", "Divide once what a loop does not change", "hoist", InnerFirst, hoist::divisions;
     "hoist-limits", "Load once what a loop compares its counter with", "hoist", InnerFirst, hoist::limits;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
@@ -87,6 +86,11 @@ transforms! {
     "skip-trips", "Try the trips of a search in vector lanes, and skip those that find nothing", "skip", OuterFirst, vector::skip::rewrite;
     "vectorize-loops", "Run the trips of an innermost loop in vector lanes", "vectorize", OuterFirst, vector::innermost;
     "forward-elements", "Hand an element from one trip to the next in a register", "forward", InnerFirst, forward::rewrite;
+}
+
+/// The one transform that goes ahead of check elimination.
+pub fn unroll_lookups(function: Op, context: &mut PassContext) {
+    apply(function, "unroll", Order::InnerFirst, unroll::lookups, context)
 }
 
 fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, context: &mut PassContext) {
@@ -118,6 +122,21 @@ fn apply(function: Op, name: &'static str, order: Order, rewrite: Rewrite, conte
     }
     if changed {
         promote::promote_marked(function);
+        simplify(function);
+    }
+}
+
+/// Offers each op to `rewrite`, which returns the loop that it has changed.
+fn rewrite_ops<'ir>(
+    function: Op<'ir>,
+    [name, detail]: [&'static str; 2],
+    context: &mut PassContext,
+    rewrite: impl Fn(Op<'ir>) -> Option<Op<'ir>>,
+) {
+    let before = context.remarks.len();
+    let changed = function.walk().into_iter().filter(|op| !op.is_erased()).filter_map(rewrite);
+    context.remarks.extend(changed.map(|around| Remark::applied(around, name, detail)));
+    if context.remarks.len() > before {
         simplify(function);
     }
 }

@@ -6,8 +6,7 @@ use lathe_dialects::loops::{For, If, Yield};
 use lathe_dialects::{Arith, BinaryOp, Predicate};
 use lathe_ir::{Builder, Mapping, Op};
 
-use super::body::{constant_step, constant_trips, is_plain_nest};
-use super::vector::is_tangled;
+use super::body::{constant_step, constant_trips, is_plain_nest, is_tangled};
 use crate::PassContext;
 use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::body_ops;

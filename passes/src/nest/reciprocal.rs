@@ -3,41 +3,25 @@
 //! With `m = (2^64 - 1) / n`, which is at least `2^64 / n - 1`, the high half of `x * m` is `x / n` or one less.
 
 use lathe_dialects::hints::Hint;
-use lathe_dialects::interfaces::{IntOp, constant_int, int_op};
+use lathe_dialects::interfaces::constant_int;
 use lathe_dialects::{Arith, BinaryOp, Predicate, Sign, loops};
 use lathe_ir::{Builder, Op, Value};
 
-use crate::simplify::simplify;
-use crate::{PassContext, Remark};
+use crate::PassContext;
 
 pub fn divide_by_reciprocals(function: Op, context: &mut PassContext) {
-    let mut changed = false;
-    // Only a 64-bit processor has the high half of such a product.
-    for op in
-        function.walk().into_iter().filter(|op| op.name().starts_with("arith.") && op.ir().context().index_bits() == 64)
-    {
-        let Some(IntOp::Binary(division @ (BinaryOp::Div(_) | BinaryOp::Rem(_)), x, n)) = int_op(op.result(0)) else {
-            continue;
-        };
-        let around: Vec<_> =
-            op.ancestors().filter(|&it| loops::is_loop(it)).take_while(|&it| !n.is_inside(it)).collect();
-        let (Some(&innermost), Some(&outermost)) = (around.first(), around.last()) else { continue };
-        if constant_int(n).is_none()
-            && x.ty().int_bits().is_some_and(|bits| bits <= 64)
-            && !Hint::Fallback.is_on(innermost)
-        {
-            op.replace(&[divide(Builder::before(outermost), Builder::before(op), division, x, n)]);
-            context.remarks.push(Remark::applied(
-                innermost,
-                "reciprocal",
-                "it multiplies by a reciprocal, and does not divide",
-            ));
-            changed = true;
-        }
-    }
-    if changed {
-        simplify(function);
-    }
+    super::rewrite_ops(function, ["reciprocal", "it multiplies by a reciprocal, and does not divide"], context, |op| {
+        let division @ (BinaryOp::Div(_) | BinaryOp::Rem(_)) = BinaryOp::named(op.name())? else { return None };
+        let (x, n) = (op.operand(0), op.operand(1));
+        let mut around = op.ancestors().filter(|&it| loops::is_loop(it)).take_while(|&it| !n.is_inside(it));
+        let innermost = around.next().filter(|&it| !Hint::Fallback.is_on(it))?;
+        // Only a 64-bit processor has the high half of such a product.
+        let is_fit = op.ir().context().index_bits() == 64 && x.ty().int_bits().is_some_and(|bits| bits <= 64);
+        (is_fit && constant_int(n).is_none()).then_some(())?;
+        let before = Builder::before(around.last().unwrap_or(innermost));
+        op.replace(&[divide(before, Builder::before(op), division, x, n)]);
+        Some(innermost)
+    })
 }
 
 /// What depends on `n` alone goes to `before`, where `n` may still be 0.
