@@ -304,8 +304,8 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
     (
         2,
         ANY,
-        "for i in 1..n {\nfor j in «0..m¦0..=m¦(0..m).rev()¦s..m» {\nif «keys[i] as usize > j¦j <= keys[i + s] as usize¦a[i] as usize > j» {\nA[i;j;(m + 1)] = A[i - 1;j;(m + 1)];\n} else {\n\
-         «A[i;j;(m + 1)] = A[i - 1;j - keys[i] as usize;(m + 1)] + b[i];¦if b[j] > c[j] { A[i;j;(m + 1)] += c[j]; }¦if b[j] > c[j] { a[j + s] = c[j]; }»\n}\n}\n}",
+        "for i in 1..n {\nfor j in «0..m¦0..=m¦(0..m).rev()¦s..m» {\nlet w = keys[i] as usize;\nif «w > j¦w > j¦j <= keys[i + s] as usize¦a[i] as usize > j» {\nA[i;j;(m + 1)] = A[i - 1;j;(m + 1)];\n} else {\n\
+         «A[i;j;(m + 1)] = A[i - 1;j - w;(m + 1)] + b[i];¦if b[j] > c[j] { A[i;j;(m + 1)] += c[j]; }¦if b[j] > c[j] { a[j + s] = c[j]; }»\n}\n}\n}",
     ),
 ];
 

@@ -81,7 +81,7 @@ impl Runner {
 
     /// Has Lathe build `source`, and runs its function `run_case` on each case. The error is the compiler's.
     pub fn under_lathe(&self, source: &Path, options: &str, cases: &[Case]) -> Result<Vec<Outcome>, String> {
-        Ok(self.run(&self.build(source, &format!("cdylib {options}"), "so")?, "run_case", cases))
+        Ok(self.run_with(&self.build(source, &format!("cdylib {options}"), "so")?, &["run_case", "fenced"], cases))
     }
 
     fn build(&self, source: &Path, kind_and_options: &str, extension: &str) -> Result<PathBuf, String> {
@@ -94,10 +94,14 @@ impl Runner {
     pub fn under_own_passes(&self, source: &Path, options: &str, cases: &[Case]) -> Result<Vec<Outcome>, String> {
         let printed = self.build(source, &format!("optimized {options}"), "mlir")?;
         let library = self.build(&printed, &format!("cdylib {} -O0", options.replace("-O2", "")), "so")?;
-        Ok(self.run(&library, "rs.run_case", cases))
+        Ok(self.run_with(&library, &["rs.run_case", "fenced"], cases))
     }
 
     pub fn run(&self, library: &Path, entry: &str, cases: &[Case]) -> Vec<Outcome> {
+        self.run_with(library, &[entry], cases)
+    }
+
+    fn run_with(&self, library: &Path, arguments: &[&str], cases: &[Case]) -> Vec<Outcome> {
         let (mut lines, input) = (String::new(), library.with_extension("cases"));
         for Case { milliseconds, numbers } in cases {
             let listed: Vec<_> = numbers.iter().map(u64::to_string).collect();
@@ -108,7 +112,7 @@ impl Runner {
         if let Some((triple, _)) = self.cross_tools() {
             command.arg("-L").arg(format!("/usr/{triple}")).arg(self.path("runner"));
         }
-        command.arg(library).arg(entry).env("RUST_BACKTRACE", "0").stdin(File::open(input).unwrap());
+        command.arg(library).args(arguments).env("RUST_BACKTRACE", "0").stdin(File::open(input).unwrap());
         let ran = command.output().unwrap();
         assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
         let [stdout, stderr] = [&ran.stdout, &ran.stderr].map(|it| it.split(|&byte| byte == 1).collect::<Vec<_>>());
