@@ -137,7 +137,8 @@ impl Bench {
     /// Rebuilds after an edit and after a blank line, against `rustc -O -Cincremental`.
     fn edits(&self) {
         let original = generate::rust(FUNCTIONS);
-        let edited = |round: usize| original.replace(&generate::marker(FUNCTIONS / 2), &round.to_string());
+        let edited =
+            |round: usize| original.replace(&generate::marker(FUNCTIONS / 2), &generate::marker(FUNCTIONS + round));
         let shifted = |round: usize| "\n".repeat(round + 1) + &original;
         let incremental = || wall(rustc("many.rs").arg("-Cincremental=incremental"));
         let changes: [(&str, &dyn Fn(usize) -> String); 2] = [("one edit", &edited), ("a blank line", &shifted)];

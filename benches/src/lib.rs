@@ -12,7 +12,7 @@ use wait4::Wait4;
 /// Builds `lathe` in release mode, and returns its path. `LATHE=PATH` names another build instead.
 pub fn lathe() -> PathBuf {
     if let Some(path) = std::env::var_os("LATHE") {
-        return path.into();
+        return std::path::absolute(path).expect("`LATHE` is a path");
     }
     let built = Command::new(env!("CARGO")).args(["build", "--release", "--quiet", "--package=lathe"]).status();
     assert!(built.is_ok_and(|status| status.success()), "lathe does not build");

@@ -126,3 +126,10 @@ pub fn assert_all(files: &[PathBuf], check: impl Fn(&Path) -> Result<(), String>
         picked.filter_map(|file| Some(format!("{}: {}", file.display(), check(file).err()?))).collect();
     assert!(complaints.is_empty(), "{} of {} failed:\n{}", complaints.len(), files.len(), complaints.join("\n"));
 }
+
+/// A temporary file with `text`, whose name ends in `suffix`.
+pub fn save(suffix: &str, text: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::with_suffix(suffix).expect("a temporary file");
+    std::fs::write(&file, text).expect("the file can be written");
+    file
+}

@@ -13,7 +13,9 @@ pub enum FloatPredicate {
     Oge = 3,
     Olt = 4,
     Ole = 5,
+    One = 6,
     Ord = 7,
+    Ueq = 8,
     Ugt = 9,
     Uge = 10,
     Ult = 11,
@@ -163,15 +165,19 @@ fn comparison<'ir>(b: Builder<'ir>, name: &str, predicate: i64, operands: [Value
 
 const FLAGS: &str = "overflowFlags";
 const MAY_WRAP: &str = "#arith.overflow<none>";
+const NEVER_WRAPS: &str = "#arith.overflow<nsw, nuw>";
+
+fn flag(sign: Sign) -> &'static str {
+    if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" }
+}
 
 /// Promises that an `arith` addition, subtraction, multiplication or left shift does not wrap when read as `sign`:
 /// `nsw` or `nuw`. Other ops are left alone.
 pub fn promise_no_wrap(op: Op, sign: Sign) {
     if matches!(op.name(), "arith.addi" | "arith.subi" | "arith.muli" | "arith.shli") {
-        let alone =
-            op.ir().fixed_attr(if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" });
+        let alone = op.ir().fixed_attr(flag(sign));
         let has_other = promises_no_wrap(op) && op.attr(FLAGS) != Some(alone);
-        op.set_attr(FLAGS, if has_other { op.ir().fixed_attr("#arith.overflow<nsw, nuw>") } else { alone })
+        op.set_attr(FLAGS, if has_other { op.ir().fixed_attr(NEVER_WRAPS) } else { alone })
     }
 }
 
@@ -189,7 +195,6 @@ pub fn allow_wrap(op: Op) {
 
 /// Whether `op` promises not to wrap when read as `sign`.
 pub fn promises(op: Op, sign: Sign) -> bool {
-    let own = if sign == Sign::Signed { "#arith.overflow<nsw>" } else { "#arith.overflow<nuw>" };
     let says = |text| op.attr(FLAGS) == Some(op.ir().fixed_attr(text));
-    promises_no_wrap(op) && (says(own) || says("#arith.overflow<nsw, nuw>"))
+    promises_no_wrap(op) && (says(flag(sign)) || says(NEVER_WRAPS))
 }

@@ -99,9 +99,12 @@ op! {
     }
 }
 
+/// The `site` of a guard that has no place.
+pub const UNKNOWN_SITE: &str = "<unknown>";
+
 /// The `site` for a guard that stands for `op`: the place in its location.
 pub fn site_of(op: Op) -> String {
-    op.location().place().map_or_else(|| "<unknown>".to_owned(), |place| place.to_string())
+    op.location().place().map_or_else(|| UNKNOWN_SITE.to_owned(), |place| place.to_string())
 }
 
 impl From<Arithmetic> for BinaryOp {
@@ -116,7 +119,12 @@ impl From<Arithmetic> for BinaryOp {
 
 impl<'ir> Verify<'ir> for Assert<'ir> {
     fn verify(&self) -> Result<(), String> {
-        if self.arguments().len() <= 3 { Ok(()) } else { Err("takes at most three arguments".to_owned()) }
+        let places = self.message().replace("{{", "").matches("{}").count();
+        match self.arguments().len() {
+            4.. => Err("takes at most three arguments".to_owned()),
+            count if count < places => Err("needs an argument for each `{}` of its message".to_owned()),
+            _ => Ok(()),
+        }
     }
 }
 

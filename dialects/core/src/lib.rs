@@ -9,6 +9,7 @@ pub mod check;
 pub mod func;
 pub mod hints;
 pub mod interfaces;
+pub mod llvm;
 pub mod loops;
 pub mod mem;
 pub mod vector;

@@ -30,6 +30,9 @@ pub static DIALECT: Dialect = Dialect {
     types: &[],
 };
 
+/// The greatest alignment of a `mem.stack`, `mem.constant` or `mem.global`.
+pub const MOST_ALIGNMENT: u64 = 4096;
+
 /// What can be loaded and stored.
 pub struct Element;
 
@@ -53,6 +56,7 @@ op! {
         operands: { base: Pointer, index: Size, extent: Variadic<Size> },
         results: { value: Element },
         traits: [Reads],
+        interfaces: [Verify],
         syntax: "$base `[` $index `:` type($index) `]` `:` type($value) (`of` $extent `:` type($extent))?",
     }
 }
@@ -185,12 +189,18 @@ impl<'ir> Load<'ir> {
     }
 }
 
+impl<'ir> Verify<'ir> for Load<'ir> {
+    fn verify(&self) -> Result<(), String> {
+        if self.extent().len() <= 1 { Ok(()) } else { Err("takes at most one extent".to_owned()) }
+    }
+}
+
 macro_rules! aligned {
     ($($name:ident),*) => {$(
         impl<'ir> Verify<'ir> for $name<'ir> {
             fn verify(&self) -> Result<(), String> {
-                let is_valid = self.align().is_power_of_two() && self.align() <= 4096;
-                if is_valid { Ok(()) } else { Err("needs an alignment that is a power of two up to 4096".to_owned()) }
+                let is_valid = self.align().is_power_of_two() && self.align() <= MOST_ALIGNMENT;
+                if is_valid { Ok(()) } else { Err(format!("needs an alignment that is a power of two up to {MOST_ALIGNMENT}")) }
             }
         }
     )*};

@@ -62,6 +62,23 @@ fn a_public_function_that_cannot_have_its_name_is_an_error_only_in_a_library() {
         assert_eq!(headlines, ["error[L0010]: `free` cannot be exported", "error[L0010]: `sum` cannot be exported"]);
     }
     assert_eq!(project.output("lathe run names.rs"), "ran");
+    let project =
+        Project::with(&[("names.mlir", "func.func @free() { return }\nfunc.func private @exit() { return }")]);
+    let errors = project.error("lathe build names.mlir --emit staticlib", 1);
+    assert_eq!(
+        Vec::from_iter(errors.lines().filter(|line| line.starts_with("error["))),
+        ["error[L0010]: `free` cannot be exported"]
+    );
+}
+
+#[test]
+fn c_owns_the_descriptor_of_an_unranked_result() {
+    let mlir = "func.func @make() -> memref<*xi32> attributes {llvm.emit_c_interface} {\n%m = memref.alloc() : memref<7xi32>\n\
+                %u = memref.cast %m : memref<7xi32> to memref<*xi32>\nreturn %u : memref<*xi32> }";
+    let c = "#include <stdio.h>\n#include <stdlib.h>\nstruct any { long rank, *words; };\nvoid _mlir_ciface_make(struct any *);\n\
+             int main(void) { struct any m; _mlir_ciface_make(&m); printf(\"%ld %ld\", m.rank, m.words[3]); free(m.words); }";
+    let project = Project::with(&[("make.mlir", mlir), ("main.c", c)]);
+    assert_eq!(project.output("lathe build make.mlir --emit obj && cc main.c make.o -lm -o main && ./main"), "1 7");
 }
 
 #[test]

@@ -76,11 +76,6 @@ impl Graph {
         self.rank[node] != UNREACHED
     }
 
-    /// Where the edges of `node` go.
-    pub fn successors(&self, node: Node) -> &[Node] {
-        &self.successors[node]
-    }
-
     /// The reachable nodes with an edge to `node`, once for each edge.
     pub fn predecessors(&self, node: Node) -> &[Node] {
         &self.predecessors[node]

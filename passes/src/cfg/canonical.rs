@@ -7,7 +7,6 @@
 //!
 //! Cycles with several ways in are no loops, and stay as they are.
 
-use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::is_jump;
 use lathe_ir::{Block, Region};
 
@@ -100,11 +99,12 @@ fn merge_latches(cfg: &Cfg, id: LoopId) -> bool {
     let Some(latch) = (back_edges.len() > 1).then(|| try_split(&back_edges)).flatten() else { return false };
     cfg.graph.loops()[id].nodes.last().into_iter().for_each(|&last| latch.move_after(cfg.block(last)));
     forward_arguments(latch, back_edges.iter().copied());
-    for hint in Hint::OF_LOOPS {
-        if back_edges.iter().all(|edge| hint.is_on(edge.branch)) {
-            hint.put_on(latch.terminator());
+    for name in super::loop_marks() {
+        let mark = back_edges[0].branch.attr(name);
+        if let Some(mark) = mark.filter(|_| back_edges.iter().all(|edge| edge.branch.attr(name) == mark)) {
+            latch.terminator().set_attr(name, mark);
         }
-        back_edges.iter().for_each(|edge| edge.branch.remove_attr(hint.name()));
+        back_edges.iter().for_each(|edge| edge.branch.remove_attr(name));
     }
     true
 }

@@ -5,6 +5,7 @@ mod closure;
 mod edge;
 mod edit;
 
+use lathe_dialects::hints::Hint;
 use lathe_ir::{Block, Region};
 use rustc_hash::FxHashMap;
 
@@ -74,4 +75,9 @@ impl<'ir> Cfg<'ir> {
     pub fn loop_blocks(&self, id: LoopId) -> Vec<Block<'ir>> {
         self.graph.loops()[id].nodes.iter().map(|&node| self.blocks[node]).collect()
     }
+}
+
+/// The attributes by which a back edge speaks for its loop.
+pub(crate) fn loop_marks() -> impl Iterator<Item = &'static str> {
+    Hint::OF_LOOPS.map(Hint::name).into_iter().chain(["loop_annotation"])
 }

@@ -1,9 +1,9 @@
 //! Turns guards into a branch to a cold block that calls the runtime and never comes back.
 
-use lathe_dialects::check::{Arithmetic, Assert, Bounds, Division, DivisionKind, Overflow, Slice};
+use lathe_dialects::check::{Arithmetic, Assert, Bounds, Division, DivisionKind, Overflow, Slice, UNKNOWN_SITE};
 use lathe_dialects::hints::Hint;
 use lathe_dialects::interfaces::{Condition, guard};
-use lathe_dialects::{Arith, BinaryOp, Predicate, Sign, func};
+use lathe_dialects::{Arith, BinaryOp, Predicate, Sign, func, llvm};
 use lathe_ir::{Builder, NewOp, Op, Value};
 
 use super::annotations::veiled;
@@ -71,10 +71,7 @@ fn checked<'ir>(
     let ir = b.ir();
     let pair_type = ir.fixed_type(&format!("!llvm.struct<({}, i1)>", lhs.ty()));
     let pair = b.value(name, &[lhs, rhs], pair_type);
-    let part = |at, ty| {
-        let attrs = &[("position", ir.i64_array_attr(&[at]))];
-        b.create(NewOp { operands: &[pair], results: &[ty], attrs, ..NewOp::named("llvm.extractvalue") }).result(0)
-    };
+    let part = |at, ty| llvm::extract(b, pair, &[at], ty);
     (part(0, lhs.ty()), b.not(part(1, ir.bool_type())))
 }
 
@@ -94,7 +91,7 @@ fn fits_sharing_the_result(check: Overflow<'_>) -> Value<'_> {
 fn report_failure<'ir>(op: Op<'ir>, b: Builder<'ir>, symbols: &mut Symbols<'ir>) {
     let located = || op.location().place().filter(|place| !place.file.starts_with('@')).map(|place| place.to_string());
     let site = op.attr("site").and_then(|site| site.as_str()).map(str::to_owned).or_else(located);
-    let mut arguments = vec![symbols.site(b, site.as_deref().unwrap_or("<unknown>"))];
+    let mut arguments = vec![symbols.site(b, site.as_deref().unwrap_or(UNKNOWN_SITE))];
     let widen = |value| b.resize(Sign::Unsigned, value, b.ir().size_type());
     let function = if op.is::<Bounds>() || op.is::<Slice>() {
         arguments.extend(op.operands().into_iter().map(widen));
@@ -135,7 +132,9 @@ fn message<'ir>(op: Op<'ir>, b: Builder<'ir>, symbols: &mut Symbols<'ir>) -> [Va
             (b.compare_with(Predicate::Eq, check.rhs(), 0), text(by_zero), text(overflow));
         [0, 1].map(|at| b.select(is_zero, by_zero[at], overflow[at]))
     } else {
-        let given = ["message", "msg"].into_iter().find_map(|name| op.attr(name)?.as_str());
-        text(given.unwrap_or(&format!("`{}` failed", op.name())))
+        // Only `check.assert` has places for arguments in its message.
+        let plain = || op.attr("msg")?.as_str().map(|it| it.replace('{', "{{"));
+        let given = op.attr("message").and_then(|it| it.as_str()).map(str::to_owned).or_else(plain);
+        text(&given.unwrap_or_else(|| format!("`{}` failed", op.name())))
     }
 }

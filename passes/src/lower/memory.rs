@@ -9,7 +9,7 @@ use lathe_dialects::mem::{
     Alloc, Constant, CopyElements, Free, Global, Load, Offset, Opaque, Row, SetRow, Stack, Store, Symbol,
     element_stride,
 };
-use lathe_dialects::{Arith, BinaryOp, Sign};
+use lathe_dialects::{Arith, BinaryOp, Sign, llvm};
 use lathe_ir::{Attr, Block, Builder, NewOp, Op, Type, Value};
 
 use super::annotations::ACCESS_GROUPS;
@@ -135,10 +135,8 @@ fn header_fields<'ir>(b: Builder<'ir>, base: Value<'ir>, index: Value<'ir>) -> [
 
 /// LLVM gives a fixed place in the frame only to slots of the entry block.
 fn stack_slot<'ir>(entry: Block<'ir>, ty: Type<'ir>, align: u64) -> Value<'ir> {
-    let (b, ir) = (Builder::at_start(entry), entry.ir());
-    let attrs = &[("elem_type", ir.type_attr(ty)), ("alignment", ir.int_attr(ir.int_type(64), align as i64))];
-    b.create(NewOp { operands: &[b.size(1)], results: &[ir.pointer_type()], attrs, ..NewOp::named("llvm.alloca") })
-        .result(0)
+    let b = Builder::at_start(entry);
+    llvm::alloca(b, b.size(1), ty, align)
 }
 
 /// Passes `value` through memory that an empty piece of assembly may read and write.

@@ -12,3 +12,4 @@ pub use guards::emit_condition;
 pub use loop_to_cfg::loop_to_cfg;
 pub(crate) use symbols::Symbols;
 pub use to_llvm::lower_to_llvm;
+pub(crate) use to_llvm::refusal;

@@ -1,5 +1,6 @@
 //! The functions and data that lowered code refers to by name.
 
+use lathe_dialects::llvm::{address_of, start_as_zeros};
 use lathe_dialects::loops::types_of;
 use lathe_dialects::{Arith, func};
 use lathe_ir::{Attr, Block, Builder, NewOp, Op, Place, Type, Value};
@@ -75,9 +76,7 @@ impl<'ir> Symbols<'ir> {
             let ty = bytes_type(b, size);
             let global = self.add_global(&name, ty, "linkonce_odr");
             global.set_attr("alignment", ir.int_attr(ir.int_type(64), align as i64));
-            let initial = Builder::at_end(global.region(0).add_block(&[]));
-            initial
-                .create(NewOp { operands: &[initial.value("llvm.mlir.zero", &[], ty)], ..NewOp::named("llvm.return") });
+            start_as_zeros(global, ty);
         }
         address_of(b, &name)
     }
@@ -121,9 +120,4 @@ impl<'ir> Symbols<'ir> {
         self.known.insert(name.to_owned(), global);
         global
     }
-}
-
-fn address_of<'ir>(b: Builder<'ir>, name: &str) -> Value<'ir> {
-    let (results, attrs) = (&[b.ir().pointer_type()], &[("global_name", b.ir().symbol_attr(name))]);
-    b.create(NewOp { results, attrs, ..NewOp::named("llvm.mlir.addressof") }).result(0)
 }

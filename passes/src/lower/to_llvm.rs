@@ -51,10 +51,12 @@ pub fn lower_to_llvm(module: &mut Module, context: &mut PassContext) -> Result<(
     if first_foreign_op(module).is_some() {
         module.run_upstream("reconcile-unrealized-casts")?;
     }
-    first_foreign_op(module).map_or(Ok(()), |op| {
-        let text = format!("`{}` cannot be lowered to LLVM", op.name());
-        Err(vec![Message { place: op.location().place(), ..Message::error(text) }])
-    })
+    first_foreign_op(module).map_or(Ok(()), |op| Err(refusal(op, "cannot be lowered to LLVM")))
+}
+
+/// The error for an op that cannot be compiled.
+pub(crate) fn refusal(op: Op, why: &str) -> Vec<Message> {
+    vec![Message { place: op.location().place(), ..Message::error(format!("`{}` {why}", op.name())) }]
 }
 
 /// Lets the ops that can lower themselves do so, outermost first.

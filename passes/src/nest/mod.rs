@@ -1,8 +1,9 @@
 //! Transforms of loop nests that cannot panic, print or call, and so may be reordered as their dependences allow.
 //!
-//! No transform changes the operands of a float operation, so results keep their bits. Each is a pattern on a
-//! `loop.for` that analyses that loop alone. Where a transform rests on a test, the loop as it was does the work that
-//! the new one leaves: the last few trips, or all of them if the test fails.
+//! No transform changes the operands of a float operation, so results keep their bits. All but `flatten` and
+//! `reciprocal` are patterns on a `loop.for` that analyse that loop alone. Where a transform rests on a test, the loop as
+//! it was does the work that the new one leaves: the last few trips, or all of them if the test fails. Lanes and jammed
+//! rows may keep checks, and give way to it in the same manner.
 
 mod access;
 mod block;
@@ -45,7 +46,7 @@ type Rewrite = fn(For, &mut PassContext) -> Result<String, Refusal>;
 
 /// The most ops of a nest that is transformed.
 const BUDGET: usize = 600;
-/// A function gets no further transform once it has this many times the ops that it started with, and so many more.
+/// A function gets no further pattern once it has this many times the ops that it started with, and so many more.
 const GROWTH: (usize, usize) = (12, 4000);
 
 enum Order {

@@ -7,7 +7,7 @@
 //!          goto head(j)                                 if j < n goto body(j) else exit(j)
 //! ```
 //!
-//! Invariant: the header's ops run as often as before, on the same values and in the same order.
+//! Invariant: the header's ops that may trap or have effects run as often as before, on the same values and in order.
 //! So a loop with no iterations still runs no body, and a panic keeps its place.
 //!
 //! A rotation always leaves a latch with a hot exit, and marks it. No pattern applies to such a loop, so each loop is
@@ -118,7 +118,7 @@ fn report<'ir>(shape: CanonicalLoop<'ir>, what: &str, rewriter: &mut Rewriter<'_
 
 /// Makes `to` the branch that speaks for the loop, in place of the back edge `from`.
 fn move_loop_marks(from: Op, to: Op) {
-    for name in Hint::OF_LOOPS.map(Hint::name).into_iter().chain(["loop_annotation"]) {
+    for name in crate::cfg::loop_marks() {
         if let Some(mark) = from.attr(name) {
             to.set_attr(name, mark);
             from.remove_attr(name);

@@ -2,7 +2,7 @@
 //! struct, and the address for a memref or several results in front.
 
 use lathe_dialects::loops::types_of;
-use lathe_dialects::{Arith, func};
+use lathe_dialects::{Arith, func, llvm};
 use lathe_ir::{Block, Builder, NewOp, Op, Type, Value};
 
 use super::descriptor::struct_type;
@@ -10,6 +10,10 @@ use super::integers;
 
 /// The attribute that asks for the twin.
 pub const C_INTERFACE: &str = "llvm.emit_c_interface";
+
+/// On a call or return that only passes results between C and a function. C's convention is then Lathe's own: the words
+/// of an unranked memref stay on the heap, and whoever gets them frees them.
+pub const PASSES_ON: &str = "lathe.passes_on";
 
 /// What the twin has in front of the function's name.
 pub const C_PREFIX: &str = "_mlir_ciface_";
@@ -45,17 +49,10 @@ fn define_caller(function: Op) {
     let mut results = func::call(b, &twin.name, &arguments, &twin.results).results();
     if let Some((address, ty)) = answer.zip(twin.answer) {
         let whole = b.value("llvm.load", &[address], ty);
-        let member = |(at, result)| {
-            let (results, attrs) = (&[in_memory(result)], &[("position", b.ir().i64_array_attr(&[at]))]);
-            cast(
-                b,
-                b.create(NewOp { operands: &[whole], results, attrs, ..NewOp::named("llvm.extractvalue") }).result(0),
-                result,
-            )
-        };
+        let member = |(at, result)| cast(b, llvm::extract(b, whole, &[at], in_memory(result)), result);
         results = (0..).zip(func::signature(function).1).map(member).collect();
     }
-    func::ret(b, &results);
+    func::ret(b, &results).set_attr(PASSES_ON, b.ir().unit_attr());
 }
 
 /// Defines the twin of `function`, which calls it.
@@ -70,12 +67,12 @@ pub fn add_c_wrapper(function: Op) {
     let arguments: Vec<_> = given
         .map(|(it, ty)| if ty.is_memref() { cast(b, b.value("llvm.load", &[it], in_memory(ty)), ty) } else { it })
         .collect();
-    let mut results = func::call(b, function.symbol().unwrap_or_default(), &arguments, &results).results();
+    let call = func::call(b, function.symbol().unwrap_or_default(), &arguments, &results);
+    call.set_attr(PASSES_ON, b.ir().unit_attr());
+    let mut results = call.results();
     if let Some(ty) = twin.answer {
         let insert = |whole, (at, result): (i64, _)| {
-            let operands = &[whole, cast(b, result, in_memory(Value::ty(result)))];
-            let attrs = &[("position", b.ir().i64_array_attr(&[at]))];
-            b.create(NewOp { operands, results: &[ty], attrs, ..NewOp::named("llvm.insertvalue") }).result(0)
+            llvm::insert(b, whole, &[at], cast(b, result, in_memory(Value::ty(result))))
         };
         store(b, (0..).zip(std::mem::take(&mut results)).fold(b.poison(ty), insert), entry.argument(0));
     }
@@ -111,7 +108,7 @@ fn cast<'ir>(b: Builder<'ir>, value: Value<'ir>, ty: Type<'ir>) -> Value<'ir> {
 }
 
 fn slot<'ir>(b: Builder<'ir>, ty: Type<'ir>) -> Value<'ir> {
-    super::alloca(b, b.size(1), ty, 16)
+    llvm::alloca(b, b.size(1), ty, 16)
 }
 
 fn store<'ir>(b: Builder<'ir>, value: Value<'ir>, address: Value<'ir>) {

@@ -5,9 +5,10 @@
 
 use lathe_dialects::arith::promise_no_wrap;
 use lathe_dialects::interfaces::constant_int;
+use lathe_dialects::llvm;
 use lathe_dialects::mem::{Load, Stack, Store, element_stride};
 use lathe_dialects::{Arith, BinaryOp, Sign};
-use lathe_ir::{Builder, NewOp, Type, Value};
+use lathe_ir::{Builder, Type, Value};
 
 use super::integers;
 
@@ -51,21 +52,14 @@ pub fn struct_type(ty: Type) -> String {
 /// Puts the parts of a memref of type `memref` into a struct of type `ty`, unless that has another form.
 pub fn pack<'ir>(b: Builder<'ir>, parts: &[Value<'ir>], memref: Type, ty: Type<'ir>) -> Option<Value<'ir>> {
     parts.iter().zip(positions(memref)).try_fold(b.poison(ty), |whole, (&part, position)| {
-        let operands = &[whole, convert(b, part, ty.member(&position)?)?];
-        let attrs = &[("position", b.ir().i64_array_attr(&position))];
-        Some(b.create(NewOp { operands, results: &[ty], attrs, ..NewOp::named("llvm.insertvalue") }).result(0))
+        Some(llvm::insert(b, whole, &position, convert(b, part, ty.member(&position)?)?))
     })
 }
 
 /// The inverse of [`pack`].
 pub fn unpack<'ir>(b: Builder<'ir>, whole: Value<'ir>, memref: Type<'ir>) -> Option<Vec<Value<'ir>>> {
     let part = |(position, ty): (Vec<i64>, _)| {
-        let (results, attrs) = (&[whole.ty().member(&position)?], &[("position", b.ir().i64_array_attr(&position))]);
-        convert(
-            b,
-            b.create(NewOp { operands: &[whole], results, attrs, ..NewOp::named("llvm.extractvalue") }).result(0),
-            ty,
-        )
+        convert(b, llvm::extract(b, whole, &position, whole.ty().member(&position)?), ty)
     };
     positions(memref).into_iter().zip(part_types(memref)).map(part).collect()
 }

@@ -25,8 +25,7 @@ fn lower_global(op: Op) {
     attrs.extend(value.map(|it| ("value", if shape.is_empty() { it.as_splat().unwrap_or(it) } else { it })));
     let global = b.create(NewOp { attrs: &attrs, regions: 1, ..NewOp::named("llvm.mlir.global") });
     if initial.is_some() && value.is_none() {
-        let b = Builder::at_end(global.region(0).add_block(&[]));
-        b.create(NewOp { operands: &[b.value("llvm.mlir.zero", &[], ty)], ..NewOp::named("llvm.return") });
+        lathe_dialects::llvm::start_as_zeros(global, ty);
     }
     op.erase();
 }

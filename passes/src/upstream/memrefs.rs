@@ -3,13 +3,15 @@
 //! Ops are visited with definitions before uses. The old ones stay until the end, since they use each other.
 
 use lathe_dialects::check::site_of;
+use lathe_dialects::llvm::alloca;
 use lathe_dialects::mem::{Alloc, CopyElements, Free, element_stride};
 use lathe_dialects::{Arith, BinaryOp, func};
 use lathe_ir::{Block, Builder, Message, NewOp, Op, Region, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::c_interface::PASSES_ON;
 use super::descriptor::{FIRST_SIZE, Strided, all_part_types, part_types};
-use super::{alloca, refusal};
+use super::refusal;
 use crate::cfg::{Cfg, remove_unreachable_blocks};
 
 /// Takes apart the memrefs of the module whose body this is.
@@ -115,7 +117,7 @@ impl<'ir> Memrefs<'ir> {
                 old.replace_uses(parts[0]);
                 continue;
             }
-            if old.ty().shape().is_none() && op.name().starts_with("func.call") {
+            if old.ty().shape().is_none() && op.name().starts_with("func.call") && op.attr(PASSES_ON).is_none() {
                 parts[1] = receive_words(b, parts[0], parts[1]);
             }
             self.define(b, old, parts).ok_or_else(|| refusal(op, NO_STRIDES))?;
@@ -128,7 +130,7 @@ impl<'ir> Memrefs<'ir> {
     fn pass_parts(&self, op: Op<'ir>) -> Op<'ir> {
         let (b, ir) = (Builder::before(op), op.ir());
         let mut operands: Vec<_> = op.operands().into_iter().map(|operand| self.parts(operand)).collect();
-        if matches!(op.name(), "func.return" | "loop.return") {
+        if matches!(op.name(), "func.return" | "loop.return") && op.attr(PASSES_ON).is_none() {
             for (operand, parts) in op.operands().into_iter().zip(&mut operands) {
                 if operand.ty().is_memref() && operand.ty().shape().is_none() {
                     parts[1] = send_words(op, parts[0], parts[1]);

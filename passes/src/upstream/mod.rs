@@ -7,6 +7,7 @@
 //! Functions keep upstream's calling convention for memrefs. What has no counterpart here goes through upstream's own
 //! lowering to the LLVM dialect first, and the casts that this leaves are then resolved like any other op.
 
+mod allocate;
 mod c_interface;
 mod checks;
 mod control;
@@ -25,9 +26,10 @@ mod views;
 pub use c_interface::{C_INTERFACE, C_PREFIX, add_c_wrapper};
 pub use disjoint::version_disjoint_memrefs;
 
-use lathe_ir::{Builder, Message, Module, NewOp, Op, Type, Value};
+use lathe_ir::{Message, Module, Op, Value};
 
 use crate::PassContext;
+use crate::lower::refusal;
 use expand::{Phase, Survey};
 
 /// Raises all of `module` that is in upstream's dialects.
@@ -79,11 +81,6 @@ fn is_left_behind(op: Op) -> bool {
         && op.operands().into_iter().chain(op.results()).any(changes)
 }
 
-/// The error for an op that cannot be compiled.
-fn refusal(op: Op, why: &str) -> Vec<Message> {
-    vec![Message { place: op.location().place(), ..Message::error(format!("`{}` {why}", op.name())) }]
-}
-
 /// The operands of an op that has `operandSegmentSizes`, by group.
 fn operand_groups(op: Op<'_>) -> Vec<Vec<Value<'_>>> {
     let mut rest = op.operands().into_iter();
@@ -104,12 +101,4 @@ fn mixed_list<'ir>(
         .flatten()
         .filter_map(|item| if item == GAP { dynamic.next() } else { Some(constant(item)) })
         .collect()
-}
-
-/// Room for `count` values of type `element`, which lasts until the function returns.
-fn alloca<'ir>(b: Builder<'ir>, count: Value<'ir>, element: Type<'ir>, align: u64) -> Value<'ir> {
-    let ir = b.ir();
-    let attrs = &[("elem_type", ir.type_attr(element)), ("alignment", ir.int_attr(ir.int_type(64), align as i64))];
-    b.create(NewOp { operands: &[count], results: &[ir.pointer_type()], attrs, ..NewOp::named("llvm.alloca") })
-        .result(0)
 }

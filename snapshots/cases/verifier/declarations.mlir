@@ -1,4 +1,4 @@
-// What the kit checks of every op from its declaration alone, and `check.assert`'s own rule.
+// What the kit checks of every op from its declaration alone, and the own rules of `check.assert` and `mem.load`.
 // lathe: check
 func.func @operand_count(%n: i32) {
   "check.bounds"(%n) {site = "a"} : (i32) -> ()
@@ -30,5 +30,13 @@ func.func @after_a_terminator() {
 }
 func.func @too_many_arguments(%c: i1, %n: i32) {
   check.assert %c, "{}" (%n, %n, %n, %n : i32, i32, i32, i32) as assert at "a"
+  return
+}
+func.func @too_few_arguments(%c: i1, %n: i32) {
+  check.assert %c, "{} {{} {}" (%n : i32) as assert at "a"
+  return
+}
+func.func @two_extents(%p: !llvm.ptr, %n: i64) {
+  %x = mem.load %p[%n : i64] : i8 of %n, %n : i64, i64
   return
 }

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use lathe_snapshots::{Harness, assert_all, files};
+use lathe_snapshots::{Harness, assert_all, files, save};
 use rayon::prelude::*;
 use serde_json::Value;
 
+fn report(options: &str, file: &Path) -> Value {
+    serde_json::from_str(&Harness::default().output(&format!("explain --format json {options}"), file)).unwrap()
+}
+
 fn checks(options: &str, file: &Path) -> Vec<Value> {
-    let report: Value =
-        serde_json::from_str(&Harness::default().output(&format!("explain --format json {options}"), file)).unwrap();
-    report["checks"].as_array().unwrap().clone()
+    report(options, file)["checks"].as_array().unwrap().clone()
 }
 
 fn places<'a>(checks: impl IntoIterator<Item = &'a Value>) -> BTreeSet<String> {
@@ -48,7 +50,11 @@ fn the_check_that_panics_is_never_reported_as_proved() {
         let outcome = Harness::default().run("", file);
         let Some(place) = outcome.place.filter(|_| outcome.panic.is_some_and(|message| message.contains("index")))
         else {
-            return Ok(());
+            return if matches!(outcome.code, 0 | 101) {
+                Ok(())
+            } else {
+                Err(format!("it ends with {}", outcome.code))
+            };
         };
         let checks = checks("", file);
         let may_fail = places(checks.iter().filter(|check| check["fate"] != "proved"));
@@ -73,8 +79,7 @@ fn without_optimisation_no_check_is_moved() {
 
 /// The nest transforms that a file gets outside `main`, and the reasons for those that it does not get.
 fn transforms(options: &str, file: &Path) -> [BTreeSet<String>; 2] {
-    let report: Value =
-        serde_json::from_str(&Harness::default().output(&format!("explain --format json {options}"), file)).unwrap();
+    let report = report(options, file);
     let is_of_nest = |it: &&Value| {
         it["function"] != "main" && !["count", "rotate", "version"].iter().any(|name| it["transform"] == *name)
     };
@@ -108,9 +113,7 @@ fn a_function_stops_growing_at_its_budget() {
         "for i in 0..n { for j in i..n { let mut sum = 0.0; for k in 0..n { sum += a[k * n + i] * a[k * n + j]; }
         c[i * n + j] = sum; c[j * n + i] = sum; } }\n";
     let is_stopped = |nests| {
-        let file = tempfile::NamedTempFile::with_suffix(".rs").unwrap();
-        std::fs::write(&file, format!("pub fn f(n: usize, a: &[f64], c: &mut [f64]) {{\n{}}}", nest.repeat(nests)))
-            .unwrap();
+        let file = save(".rs", &format!("pub fn f(n: usize, a: &[f64], c: &mut [f64]) {{\n{}}}", nest.repeat(nests)));
         let [applied, reasons] = transforms("--target x86_64 --cpu znver4", file.path());
         assert!(applied.contains("tile"));
         reasons.iter().any(|it| it.contains("has grown past its budget"))

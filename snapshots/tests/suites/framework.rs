@@ -7,7 +7,7 @@ use lathe_dialects::{Arith, Predicate, check};
 use lathe_ir::kit::*;
 use lathe_ir::{Builder, op};
 use lathe_passes::{Pass, Run};
-use lathe_snapshots::{Harness, files};
+use lathe_snapshots::{Harness, files, save};
 
 static DIALECT: Dialect = Dialect { name: "flow", doc: "", ops: &[Compare::DEFINITION, Below::DEFINITION], types: &[] };
 
@@ -69,12 +69,6 @@ const BREAK: Pass = Pass {
     run: Run::Function(|function, _| function.region(0).entry().terminator().erase()),
 };
 
-fn save(text: &str) -> tempfile::NamedTempFile {
-    let file = tempfile::NamedTempFile::with_suffix(".mlir").unwrap();
-    std::fs::write(&file, text).unwrap();
-    file
-}
-
 fn with_flow() -> Harness {
     Harness::new(Driver::new(Registry::default().with_dialect(&DIALECT)))
 }
@@ -82,6 +76,7 @@ fn with_flow() -> Harness {
 #[test]
 fn a_branch_and_a_guard_of_ones_own_are_compiled() {
     let program = save(
+        ".mlir",
         "func.func @main() {
            %zero = arith.constant 0 : i32
            %one = arith.constant 1 : i32
@@ -107,6 +102,7 @@ fn a_branch_and_a_guard_of_ones_own_are_compiled() {
 #[test]
 fn a_branch_must_pass_what_its_successors_take() {
     let program = save(
+        ".mlir",
         r#"func.func @f(%x: i32) {
              // expected-error @below {{branch has 0 operands for successor #0, but target block has 1}}
              flow.compare %x, %x : i32, ^end, ^end(%x : i32)
@@ -127,7 +123,8 @@ fn a_branch_must_pass_what_its_successors_take() {
 #[test]
 fn a_pass_that_breaks_the_ir_is_named_with_a_reproducer() {
     let lathe = Harness::new(Driver::new(Registry::default().with_lowering(BREAK)));
-    let program = save("func.func @main() { %unused = arith.constant 1 : i32 call @main() : () -> () return }");
+    let program =
+        save(".mlir", "func.func @main() { %unused = arith.constant 1 : i32 call @main() : () -> () return }");
     let complaint = |command, file| {
         let run = lathe.command(command, file);
         assert_eq!(run.code, 70);
@@ -139,7 +136,7 @@ fn a_pass_that_breaks_the_ir_is_named_with_a_reproducer() {
     let reproducer = &first[first.find("// To reproduce, give this to `opt --passes 'drop-return'`").unwrap()..];
     let reproducer = &reproducer[..=reproducer.rfind('}').unwrap()];
     assert!(!reproducer.contains("arith.constant"), "it is what `canonicalize` left:\n{reproducer}");
-    assert!(complaint("opt --passes drop-return", &save(reproducer)).contains("block with no terminator"));
+    assert!(complaint("opt --passes drop-return", &save(".mlir", reproducer)).contains("block with no terminator"));
 }
 
 #[test]
@@ -151,8 +148,8 @@ fn every_op_survives_both_forms_of_text() {
     }
     for file in [files("programs/mlir", "mlir"), vec![file.into()]].concat() {
         let printed = lathe.output("opt", &file);
-        assert_eq!(lathe.output("opt", save(&printed)), printed);
-        assert_eq!(lathe.output("opt", save(&lathe.output("opt --generic", &file))), printed);
+        assert_eq!(lathe.output("opt", save(".mlir", &printed)), printed);
+        assert_eq!(lathe.output("opt", save(".mlir", &lathe.output("opt --generic", &file))), printed);
     }
 }
 

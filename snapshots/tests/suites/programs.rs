@@ -7,7 +7,7 @@
 
 use std::path::{Path, PathBuf};
 
-use lathe_snapshots::{Harness, Outcome, assert_all, directives, files, rustc};
+use lathe_snapshots::{Harness, Outcome, assert_all, directives, files, rustc, save};
 
 /// Those without a `main` are modules of others.
 fn rust_programs(folder: &str) -> Vec<PathBuf> {
@@ -134,9 +134,8 @@ fn upstream_mlir_accepts_the_llvm_dialect() {
 
 #[test]
 fn a_comparison_in_a_guard_is_no_bracket() {
-    let file = tempfile::NamedTempFile::with_suffix(".mlir").unwrap();
     let guards = "  check.bounds %i < %n : i64 at \"a.rs:1:1\"\n".repeat(lathe_compiler::MAX_NESTING + 1);
-    std::fs::write(&file, format!("func.func @f(%i: i64, %n: i64) {{\n{guards}  return\n}}\n")).unwrap();
+    let file = save(".mlir", &format!("func.func @f(%i: i64, %n: i64) {{\n{guards}  return\n}}\n"));
     assert_eq!(
         Harness::default().output("opt", &file).matches("check.bounds").count(),
         lathe_compiler::MAX_NESTING + 1

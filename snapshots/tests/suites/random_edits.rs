@@ -185,5 +185,5 @@ fn rust_edits_give_what_a_clean_build_gives() {
 
 #[test]
 fn mlir_edits_give_what_a_clean_build_gives() {
-    seeds().for_each(|seed| edit_at_random(seed, options(seed + 2), Model::mlir));
+    seeds().for_each(|seed| edit_at_random(seed, options(seed + 3), Model::mlir));
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use lathe_snapshots::{Harness, Outcome};
+use lathe_snapshots::{Harness, Outcome, save};
 
 const CORTEX_M55: &str = "--target thumbv8.1m.main-none-eabi --cpu cortex-m55";
 const HARDWARE_LOOPS: &str = "programs/shapes/hardware_loops.rs";
@@ -45,8 +45,8 @@ fn counted_loops_are_hardware_loops_on_cortex_m55() {
 /// qemu-user 7.2 cannot start a Cortex-M, so what Lathe makes for one runs on ARMv7, whose pointers are as wide.
 #[test]
 fn loops_for_cortex_m55_do_what_rustcs_do() {
-    let (lathe, file) = (Harness::default(), tempfile::NamedTempFile::with_suffix(".mlir").unwrap());
-    std::fs::write(&file, lathe.output(&format!("build --emit optimized {CORTEX_M55} -o -"), HARDWARE_LOOPS)).unwrap();
+    let lathe = Harness::default();
+    let file = save(".mlir", &lathe.output(&format!("build --emit optimized {CORTEX_M55} -o -"), HARDWARE_LOOPS));
     let expected = Outcome::under_rustc(Path::new(HARDWARE_LOOPS), &[]);
     assert_eq!(lathe.run("--target armv7 -O0", &file).agrees_with(&expected), Ok(()));
 }

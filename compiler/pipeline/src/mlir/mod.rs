@@ -114,6 +114,21 @@ impl FrontEnd for Mlir {
         symbols
     }
 
+    fn check_exports(&self, db: &dyn Db, root: SourceFile) -> Vec<Diagnostic> {
+        let check = |&function: &Function<'_>| {
+            let (symbol, item) = (function.symbol(db), item_of(db, function));
+            let name = name_of(symbol);
+            let is_refused = name != symbol && name != "main" && (is_public(db, item) || has_twin(db, item));
+            let entry = outline(db, root).get(item.key(db)).filter(|_| is_refused)?;
+            let error = Diagnostic::error("L0010", format!("`{name}` cannot be exported")).label(
+                Span::new(root, entry.name.clone()),
+                "compiled code needs what the C library has under this name",
+            );
+            Some(error.hint("rename it, or make it `private` and without `llvm.emit_c_interface`"))
+        };
+        functions(db, root).iter().filter_map(check).collect()
+    }
+
     fn c_signature(&self, db: &dyn Db, function: Function<'_>) -> Option<Signature> {
         let module = self.lower(db, function, &db.context())?;
         let (inputs, results) = module.lookup(function.symbol(db))?.attr("function_type")?.as_type()?.signature()?;

@@ -2,7 +2,7 @@
 
 use lathe_base::Fingerprint;
 use lathe_dialects::mem::Constant;
-use lathe_ir::{Builder, Mapping, Module, NewOp};
+use lathe_ir::{Builder, Mapping, Module};
 use rustc_hash::FxHashMap;
 
 use crate::eval::Value;
@@ -108,8 +108,7 @@ impl Image {
             let copy = Builder::at_end(module.body()).copy(global, &mut Mapping::default());
             copy.walk().into_iter().for_each(|op| op.set_location(b.location()));
         }
-        let (results, attrs) = (&[b.ir().pointer_type()], &[("global_name", b.ir().symbol_attr(&name))]);
-        b.create(NewOp { results, attrs, ..NewOp::named("llvm.mlir.addressof") }).result(0)
+        lathe_dialects::llvm::address_of(b, &name)
     }
 
     /// The text of an `llvm.mlir.global` of words, in which the start is added to each pointer.
