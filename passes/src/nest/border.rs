@@ -155,8 +155,9 @@ impl<'ir> Guess<'_, '_, 'ir> {
 
     /// Whether `test` passes both early and late in a long loop. `limit` is long too, unless the test has the loop's own.
     fn is_likely(&self, test: &Test, limit: &Poly) -> bool {
-        let (bounds, _) = test.separate(&|poly| poly.has(self.trip));
         let is_own = |atom| self.grows_with(&self.long, atom);
+        let limits_length = |poly: &Poly| poly.constant() <= 16 && poly.atoms().all(is_own);
+        let (bounds, _) = test.separate(&|poly| poly.has(self.trip) || limits_length(poly));
         let length = self.value(&self.long, &|atom| if is_own(atom) { LONG } else { 1 });
         bounds.iter().all(|bound| {
             let is_long = |atom| is_own(atom) || (!bound.atoms().any(is_own) && self.grows_with(limit, atom));

@@ -22,6 +22,7 @@ mod pair;
 mod peel;
 mod pivot;
 mod promote;
+mod rebase;
 mod reciprocal;
 mod reduction;
 mod ring;
@@ -70,6 +71,7 @@ transforms! {
     "hoist-limits", "Load once what a loop compares its counter with", "hoist", InnerFirst, hoist::limits;
     "specialize-loops", "Copy a nest for the small values of an inner trip count", "specialize", OuterFirst, specialize::rewrite;
     "unroll-loops", "Write out inner loops with a few constant trips", "unroll", InnerFirst, unroll::rewrite;
+    "rebase-loops", "Count from 0 in an inner loop that walks one row after the other", "rebase", OuterFirst, rebase::rewrite;
     "peel-loops", "Write out a first trip that a table treats apart", "peel", OuterFirst, peel::rewrite;
     "split-borders", "Split off the trips in which a clamp, `%` or test acts", "split", OuterFirst, border::rewrite;
     "interchange-loops", "Exchange two loops for locality or reuse", "interchange", OuterFirst, interchange::rewrite;

@@ -11,6 +11,7 @@ use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::Nest;
 use super::body::{Variance, children, constant_step, copy_all, is_innermost, is_plain_nest};
+use super::rebase::count_from_zero;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal, replace_all};
@@ -42,17 +43,12 @@ fn for_halves<'ir>(outer: For<'ir>, inner: For<'ir>) -> Result<String, Refusal> 
         // No block then ends beyond the type.
         let fits = Builder::before(outer.op()).compare_with(Predicate::Ule, outer.to(), -trips);
         let copy = copy_for(outer.op(), &[(half, trips), (outer.step(), 2 * trips)], Some(fits));
-        copy.cast().into_iter().flat_map(children).for_each(|inner| count_from_zero(inner, trips));
+        copy.cast()
+            .into_iter()
+            .flat_map(children)
+            .for_each(|inner| count_from_zero(inner, Builder::before(copy).int(half.ty(), trips)));
     }
     Ok("it has a copy for each of 1, 2 and 4 trips of its inner loop".to_owned())
-}
-
-fn count_from_zero(counted: For, trips: i64) {
-    let (b, from) = (Builder::before(counted.op()), counted.from());
-    counted.op().set_operand(0, b.int(from.ty(), 0));
-    counted.op().set_operand(1, b.int(from.ty(), trips));
-    let moved = Builder::at_start(counted.body()).add(from, counted.counter());
-    counted.counter().replace_uses_where(moved, |user| Some(user) != moved.op());
 }
 
 fn for_channels<'ir>(outer: For<'ir>, inner: For<'ir>) -> Result<String, Refusal> {

@@ -110,13 +110,25 @@ impl<'ir> Prover<'_, 'ir> {
         let facts = self.facts_about(atom, at, search);
         let is_mixed =
             self.may_test && !factor.has(atom) && factor.terms().iter().any(|it| it.1.signum() != factor.likely_sign());
-        if is_mixed {
-            // The goal is linear in the atom, so it is least at one of the atom's ends.
+        let (bend, slope) = factor.split(atom);
+        // `a x^2 + b x + c` is never below `c - b^2 / 4a`.
+        if let Some(bend) = bend.as_constant().filter(|&it| (1..1 << 32).contains(&it))
+            && let Some(test) =
+                self.search(goal.split(atom).1 * (4 * bend) - &slope * &slope, at, search).filter(Test::is_empty)
+        {
+            return Some(test);
+        }
+        let is_concave = self.may_test && bend.as_constant().is_some_and(|it| it < 0);
+        if is_mixed || is_concave {
+            // The goal is linear in the atom or bends down, so it is least at one of the atom's ends.
             let mut end = |direction| {
                 let bounds = facts.iter().filter(|it| !it.is_disequality && it.proviso.is_none());
                 let own = self.constant_bound(atom, direction, search).map(|it| Fact::from(Known::from(it)));
                 let fact = bounds.chain(&own).find(|it| it.poly.split(atom).0.as_constant() == Some(direction))?;
-                Some(self.search(goal - &factor * direction * &fact.poly, at, search)?.and(&fact.needs))
+                Some(
+                    self.search(goal.with(atom, &(Poly::from(atom) - &fact.poly * direction)), at, search)?
+                        .and(&fact.needs),
+                )
             };
             return Some(end(1)?.and(&end(-1)?));
         }

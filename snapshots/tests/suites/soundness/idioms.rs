@@ -307,6 +307,18 @@ const IDIOMS: &[(usize, &[&str], &str)] = &[
         "for i in 1..n {\nfor j in «0..m¦0..=m¦(0..m).rev()¦s..m» {\nlet w = keys[i] as usize;\nif «w > j¦w > j¦j <= keys[i + s] as usize¦a[i] as usize > j» {\nA[i;j;(m + 1)] = A[i - 1;j;(m + 1)];\n} else {\n\
          «A[i;j;(m + 1)] = A[i - 1;j - w;(m + 1)] + b[i];¦if b[j] > c[j] { A[i;j;(m + 1)] += c[j]; }¦if b[j] > c[j] { a[j + s] = c[j]; }»\n}\n}\n}",
     ),
+    (
+        2,
+        ANY,
+        "let w = m + 2;\nfor i in (1..n)«¦.rev()» {\nfor p in («i * w + 1..(i + 1) * w - 1¦i * w + 1..=i * w + m¦i * w + s..i * w + m¦i * w + 1..i * w + i»)«¦.rev()» {\n\
+         a[p] = («a[p - w] + a[p + w] + a[p - 1] + a[p + 1]¦a[p - 1] + a[p - w + 1] + b[p]¦a[p + w - 1] - b[p]») / 4 as E;\n}\n}",
+    ),
+    (
+        2,
+        ANY,
+        "let reach = s.min(5) as isize;\nfor i in 0..n {\nfor d in «-reach..=reach¦-reach..reach + 3¦-reach - 2..2» {\n\
+         a[i] += b[«(d * d) as usize¦(d * d + d + reach) as usize¦(reach * reach - d * d) as usize¦(i as isize + d).rem_euclid(n as isize) as usize»];\n}\n}",
+    ),
 ];
 
 const INTEGERS: &[&str] = &["i32", "i32", "u8", "i16", "u64"];
