@@ -210,6 +210,12 @@ impl<'ir> If<'ir> {
         self.then_region().entry()
     }
 
+    /// What the two sides give as the result at `position`, unless one of them leaves.
+    pub fn yielded(self, position: usize) -> Option<[Value<'ir>; 2]> {
+        let ends = [self.then_block(), self.else_block()].map(Block::terminator);
+        ends.iter().all(|end| end.is::<Yield>()).then(|| ends.map(|end| end.operand(position)))
+    }
+
     /// What runs if it does not.
     pub fn else_block(self) -> Block<'ir> {
         self.else_region().entry()

@@ -56,8 +56,7 @@ fn is_toss<'ir>(branch: If<'ir>, around: Op<'ir>) -> bool {
         !it.is_inside(around) && constant_int(it).is_none() && it.op().is_none_or(|op| op.name() != "arith.constant")
     };
     let steps = |result: Value<'ir>| {
-        let mut given =
-            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(result.position())).into_iter();
+        let mut given = branch.yielded(result.position()).into_iter().flatten();
         result.is_used()
             && given.any(|it| matches!(int_op(it), Some(IntOp::Binary(_, _, by)) if constant_int(by).is_some()))
     };

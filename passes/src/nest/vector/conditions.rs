@@ -90,8 +90,7 @@ fn parts(value: Value<'_>, truth: bool) -> Option<Vec<Condition<'_>>> {
         _ => None,
     };
     if let Some(branch) = value.op().and_then(Op::cast::<If>) {
-        let [then, otherwise] =
-            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(value.position()));
+        let [then, otherwise] = branch.yielded(value.position())?;
         return choice(branch.condition(), then, otherwise);
     }
     match int_op(value)? {

@@ -11,7 +11,7 @@ use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Row};
 use lathe_dialects::{BinaryOp, Predicate, Sign};
 use lathe_ir::{Block, Op};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::records::Field;
 use super::shape::Shape;
@@ -23,7 +23,7 @@ use crate::analysis::poly::Poly;
 use crate::analysis::prover::Meaning;
 use crate::analysis::test::Test;
 use crate::nest::access::{Access, Nest};
-use crate::nest::body::{Variance, address, constant_step, is_same_element, slice};
+use crate::nest::body::{Induction, Variance, address, constant_step, is_same_element};
 use crate::nest::dependence::{Distance, Inner};
 use crate::nest::strips::bounds;
 use crate::rewrite::Refusal;
@@ -216,31 +216,24 @@ fn under_mask<'ir>(
     reach: &mut Reach,
     settings: &Settings,
 ) -> Option<Test> {
-    let is_touched_anyway = always_touches(shape, branch.block(), access.op);
-    if is_touched_anyway && !shape.runs_ahead(access.op) && (*reach != Reach::Scattered || !access.writes) {
-        return Some(Test::default());
-    }
-    let (at, mut test) = (nest.prover.flow.spot(branch)?.point, Test::default());
-    // The first lane gives the address even if it is switched off, so its index must not wrap there either.
-    for op in slice(&address(access.op)?, branch)?.into_iter().filter(|_| *reach != Reach::Scattered) {
-        if let Some(IntOp::Extend(sign, from) | IntOp::Binary(BinaryOp::Shr(sign) | BinaryOp::Div(sign), from, _)) =
-            int_op(op.result(0))
-        {
-            let form = nest.prover.form(from);
-            let mut range = Interval::of_type(from, sign);
-            // A form rounds down, as a signed division does only for what is not negative.
-            if op.name() == BinaryOp::Div(Sign::Signed).arith_name() {
-                range.least = 0;
-            }
-            test.add(&nest.prover.within(&form.poly, range, at)?.and(&form.needs));
+    let is_touched_anyway = always_touches(shape, branch.block(), access.op) && !shape.runs_ahead(access.op);
+    let at = nest.prover.flow.spot(branch)?.point;
+    let mut test = match (*reach != Reach::Scattered).then(|| never_wraps(nest, access.op, branch, at)) {
+        Some(Some(test)) => test,
+        Some(None) if !is_touched_anyway => return None,
+        _ => {
+            *reach = Reach::Scattered;
+            Test::default()
         }
+    };
+    if is_touched_anyway && (*reach != Reach::Scattered || !access.writes) {
+        return Some(test);
     }
     let has_masks = settings.vector_bits == 512 || (settings.vector_bits == 256 && access.size >= 4 && !access.writes);
     match *reach {
         Reach::Strided(stride)
             if stride.abs() == 1
                 && has_masks
-                && has_full_index(access.op)
                 && !shape.runs_ahead(access.op)
                 && !shape.varying.has(address(access.op)?[0]) =>
         {
@@ -253,6 +246,36 @@ fn under_mask<'ir>(
             test.add(&read_ahead(nest, &twin, at, reach).filter(|_| shape.masked_by(twin.op) == Some(branch))?)
         }
         _ => test.add(&read_ahead(nest, access, at, reach).filter(|_| has_whole_extent(access.op))?),
+    }
+    Some(test)
+}
+
+/// The test under which the address of `access` moves evenly in the lanes that do not take `branch` too. Its stride was
+/// found with what holds inside the branch, and the first lane gives the address even if it is switched off.
+fn never_wraps<'ir>(nest: &mut Nest<'_, 'ir>, access: Op<'ir>, branch: Op<'ir>, at: Point) -> Option<Test> {
+    let (mut test, mut pending) = (Test::default(), Vec::from(address(access).filter(|_| has_full_index(access))?));
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if !value.is_inside(branch) || !seen.insert(value) {
+            continue;
+        }
+        let Some(op) = value.op() else {
+            let induction = Induction::of(value.block().parent().cast()?, value.position())?;
+            pending.extend([induction.first, induction.step]);
+            continue;
+        };
+        (op.region_count() == 0).then_some(())?;
+        pending.extend(address(op).map_or_else(|| op.operands(), Vec::from));
+        if let Some(IntOp::Extend(sign, from) | IntOp::Binary(BinaryOp::Shr(sign) | BinaryOp::Div(sign), from, _)) =
+            int_op(value)
+        {
+            let (form, mut range) = (nest.prover.form(from), Interval::of_type(from, sign));
+            // A form rounds down, as a signed division does only for what is not negative.
+            if op.name() == BinaryOp::Div(Sign::Signed).arith_name() {
+                range.least = 0;
+            }
+            test.add(&nest.prover.within(&form.poly, range, at)?.and(&form.needs));
+        }
     }
     Some(test)
 }

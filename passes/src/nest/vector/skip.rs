@@ -90,9 +90,7 @@ fn rarely_differs<'ir>(next: Value<'ir>, own: Value<'ir>, state: &Variance<'ir>)
     let Some(op) = next.op() else { return next == own };
     let sides = match (op.cast::<If>(), int_op(next)) {
         (_, Some(IntOp::Binary(BinaryOp::Min(_) | BinaryOp::Max(_), a, b))) => return a == own || b == own,
-        (Some(branch), _) => {
-            [branch.then_block(), branch.else_block()].map(|it| it.terminator().operand(next.position()))
-        }
+        (Some(branch), _) if let Some(sides) = branch.yielded(next.position()) => sides,
         _ if op.name() == "arith.select" => [op.operand(1), op.operand(2)],
         _ => return false,
     };
