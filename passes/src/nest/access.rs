@@ -7,7 +7,7 @@ use lathe_dialects::loops::For;
 use lathe_dialects::mem::{Offset, Row, Store, element_stride};
 use lathe_ir::{Builder, Op, Value};
 
-use super::body::{Variance, address, element};
+use super::body::{Variance, address, are_alike, element};
 use crate::analysis::emit::Emitter;
 use crate::analysis::flow::{Flow, Point};
 use crate::analysis::poly::{Atom, Poly};
@@ -35,6 +35,13 @@ impl<'ir> Access<'ir> {
     /// The `mem.row` that gives the anchor.
     pub fn row(&self) -> Option<Row<'ir>> {
         self.anchor.op()?.cast()
+    }
+
+    /// How many elements `other` is beyond it, in every trip in which the needs of both offsets hold.
+    pub fn distance_to(&self, other: &Self) -> Option<i128> {
+        let is_kin = are_alike(self.anchor, other.anchor) && element(self.op).ty() == element(other.op).ty();
+        let bytes = (&other.offset.poly - &self.offset.poly).as_constant()?;
+        (is_kin && bytes % self.size == 0).then(|| bytes / self.size)
     }
 
     pub fn is_in(&self, counted: For<'ir>) -> bool {

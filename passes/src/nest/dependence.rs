@@ -124,6 +124,11 @@ impl<'ir> Nest<'_, 'ir> {
         Some(self.refute(&system)?.and(&system.needs))
     }
 
+    /// Whether two accesses are known, without a test, to touch other bytes in any two trips of `level`.
+    pub fn stay_apart(&mut self, level: For<'ir>, first: &Access<'ir>, second: &Access<'ir>) -> bool {
+        self.never_meet(level, first, second, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty())
+    }
+
     /// `known` as it is in the later trip, where all that changes in `level` is a variable of its own.
     fn later(&mut self, known: Known, level: For<'ir>) -> Known {
         let (id, trip) = (self.prover.flow.loop_of_op(level.op()), self.trip(level));

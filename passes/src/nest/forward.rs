@@ -5,18 +5,18 @@
 use std::rc::Rc;
 
 use lathe_dialects::Arith;
-use lathe_dialects::loops::{For, If, Yield};
+use lathe_dialects::loops::{For, If};
 use lathe_dialects::mem::{Load, Row};
 use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::{Access, Nest};
-use super::body::{Variance, are_alike, copy_all, element, is_innermost, is_plain_nest, is_tangled, slice};
-use super::dependence::{Distance, Inner};
+use super::body::{Variance, copy_all, element, is_innermost, is_plain_nest, is_tangled, slice};
 use super::promote::carry_more;
 use crate::PassContext;
 use crate::analysis::flow::Flow;
-use crate::rewrite::{Matched, Refusal, replace_all};
+use crate::rewrite::{Matched, Refusal};
 use crate::simplify::edit::dissolve;
+use crate::structured::fork;
 
 const MOST_ELEMENTS: usize = 4;
 
@@ -28,7 +28,7 @@ pub fn rewrite<'ir>(counted: For<'ir>, _: &mut PassContext) -> Result<String, Re
     (1..=MOST_ELEMENTS).contains(&pairs.len()).matched()?;
     // A pair under a condition that no trip changes gets a copy of the loop without that condition.
     if let Some(branch) = pairs.iter().find_map(|it| it.0.parent()?.cast::<If>()) {
-        unswitch(counted, branch);
+        fork(counted.op(), Builder::before(counted.op()).freeze(branch.condition()));
         dissolve(branch.op(), branch.then_block());
         pairs.retain(|it| it.0.block() == counted.body());
     }
@@ -48,19 +48,14 @@ fn find<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>) -> Vec<(Op<'ir>, Op<'i
     for load in accesses.iter().filter(|it| !it.writes && is_certain(it.op) && !variance.has(it.anchor)) {
         let Some(stride) = nest.stride(load, counted, &variance).filter(|&it| it != 0) else { continue };
         let distance = |store: &Access<'ir>| {
-            let is_kin = are_alike(store.anchor, load.anchor) && element(store.op).ty() == element(load.op).ty();
-            let gap = store.offset.clone().minus(&load.offset);
-            gap.poly
-                .as_constant()
-                .filter(|it| is_kin && gap.needs.is_empty() && it % load.size == 0)
-                .map(|it| it / load.size)
+            load.distance_to(store).filter(|_| load.offset.needs.is_empty() && store.offset.needs.is_empty())
         };
         let stores: Vec<&Rc<Access>> = accesses.iter().filter(|it| it.writes).collect();
         let source =
             stores.iter().rfind(|it| distance(it) == Some(stride)).filter(|it| it.op.block() == load.op.block());
         let is_harmless = |store: &&Rc<Access<'ir>>| match distance(store) {
             Some(distance) => distance != 0 || store.position > load.position,
-            None => nest.never_meet(counted, store, load, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty()),
+            None => nest.stay_apart(counted, store, load),
         };
         let is_ready = slice(&[load.op.result(0)], counted.op())
             .is_some_and(|ops| ops.iter().filter(|it| it.is::<Load>()).count() == 1);
@@ -69,16 +64,6 @@ fn find<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>) -> Vec<(Op<'ir>, Op<'i
         }
     }
     pairs
-}
-
-/// Makes the loop run only if the condition of `branch` holds, and a copy of it otherwise.
-fn unswitch<'ir>(counted: For<'ir>, branch: If<'ir>) {
-    let (op, b) = (counted.op(), Builder::before(counted.op()));
-    let choice = If::create(b, b.freeze(branch.condition()), &op.result_types());
-    replace_all(&op.results(), &choice.op().results());
-    let other = Builder::at_end(choice.else_block()).copy(op, &mut Mapping::default());
-    op.move_to_end(choice.then_block());
-    [op, other].into_iter().for_each(|op| _ = Yield::build(Builder::after(op), &op.results()));
 }
 
 fn hand_over<'ir>(counted: For<'ir>, pairs: &[(Op<'ir>, Op<'ir>)]) {

@@ -11,7 +11,6 @@ use lathe_ir::{Builder, Mapping, Op, Value};
 
 use super::access::Nest;
 use super::body::{Variance, address, copy_all, element, is_plain_nest, is_same_element, slice};
-use super::dependence::{Distance, Inner};
 use crate::PassContext;
 use crate::analysis::flow::Flow;
 use crate::rewrite::{Matched, Refusal, replace_all};
@@ -55,9 +54,10 @@ pub fn find<'ir>(nest: &mut Nest<'_, 'ir>, counted: For<'ir>) -> Vec<Op<'ir>> {
     for store in fixed_stores(counted) {
         let (own, others): (Vec<_>, Vec<_>) =
             accesses.iter().partition(|it| it.op.block() == counted.body() && is_same_element(it.op, store));
-        let mut is_alone =
-            |other| nest.never_meet(counted, own[0], other, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty());
-        if !held.contains(&store) && !own.is_empty() && others.into_iter().all(|other| is_alone(other)) {
+        if !held.contains(&store)
+            && !own.is_empty()
+            && others.into_iter().all(|other| nest.stay_apart(counted, own[0], other))
+        {
             held.extend(own.iter().map(|it| it.op));
         }
     }

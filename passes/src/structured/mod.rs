@@ -17,16 +17,22 @@ pub use cancel::{Difference, cancel_terms};
 pub use count::Counting;
 pub use split::{Cuts, Limits};
 
-/// Makes `op` run only if `passes`, and a copy of it otherwise. Returns the copy, which is marked as a fallback.
-pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
-    let choice = If::create(Builder::before(op), passes, &op.result_types());
-    Hint::Likely.put_on(choice.op());
+/// Makes `op` run only if `condition`, and a copy of it otherwise. Returns the copy.
+pub fn fork<'ir>(op: Op<'ir>, condition: Value<'ir>) -> Op<'ir> {
+    let choice = If::create(Builder::before(op), condition, &op.result_types());
     replace_all(&op.results(), &choice.op().results());
-    let fallback = Builder::at_end(choice.else_block()).copy(op, &mut Mapping::default());
+    let copy = Builder::at_end(choice.else_block()).copy(op, &mut Mapping::default());
     op.move_to_end(choice.then_block());
-    for op in [op, fallback] {
+    for op in [op, copy] {
         Yield::build(Builder::after(op), &op.results());
     }
+    copy
+}
+
+/// Like [`fork`], for a test that nearly always passes. The copy is marked as a fallback.
+pub fn version<'ir>(op: Op<'ir>, passes: Value<'ir>) -> Op<'ir> {
+    let fallback = fork(op, passes);
+    Hint::Likely.put_on(op.block().parent());
     mark_fallback(fallback);
     fallback
 }

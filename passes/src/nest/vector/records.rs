@@ -9,8 +9,7 @@ use super::plan::{Reach, Reaches, WIDEST_STRIDE, has_full_index};
 use super::shape::Shape;
 use crate::Settings;
 use crate::nest::access::{Access, Nest};
-use crate::nest::body::{are_alike, element, is_innermost};
-use crate::nest::dependence::{Distance, Inner};
+use crate::nest::body::is_innermost;
 
 /// The fields of a record that is far from the next. A loop gets such records from the jam of a transposition.
 pub const FAR_FIELDS: usize = 8;
@@ -45,7 +44,7 @@ pub fn group<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, reaches: &mut Re
     }
     for (access, stride) in candidates.iter().filter(|it| !it.0.writes) {
         let is_touched =
-            |at| candidates.iter().any(|(other, own)| own == stride && distance(access, other) == Some(at));
+            |at| candidates.iter().any(|(other, own)| own == stride && access.distance_to(other) == Some(at));
         if let Some(at) = (0..*stride).rev().find(|&at| is_touched(-at) && is_touched(stride - 1 - at)) {
             let field = Field {
                 record: access.position,
@@ -59,13 +58,6 @@ pub fn group<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, reaches: &mut Re
     }
     candidates.retain(|it| it.0.writes);
     group_stores(nest, shape, &candidates, reaches, settings);
-}
-
-/// How many elements `to` is beyond `from`, in every trip.
-fn distance<'ir>(from: &Access<'ir>, to: &Access<'ir>) -> Option<i128> {
-    let is_kin = are_alike(from.anchor, to.anchor) && element(from.op).ty() == element(to.op).ty();
-    let bytes = (&to.offset.poly - &from.offset.poly).as_constant()?;
-    (is_kin && bytes % from.size == 0).then(|| bytes / from.size)
 }
 
 /// A record with gaps takes a target that can mask stores.
@@ -84,9 +76,10 @@ fn group_stores<'ir>(
         let mut members: Vec<(Rc<Access<'ir>>, i128)> = Vec::new();
         for access in nest.accesses(shape.counted).into_iter().filter(|it| it.position >= first.position) {
             let is_free = |at: &i128| members.iter().all(|it| (1..stride).contains(&(at - it.1).abs()));
-            match distance(first, &access).filter(|at| is_open(access.op) && is_free(at)) {
+            match first.distance_to(&access).filter(|at| is_open(access.op) && is_free(at)) {
                 Some(at) => members.push((access, at)),
-                None if members.iter().all(|it| may_pass(nest, shape, &it.0, &access)) => {}
+                // The stores so far may wait until after it.
+                None if members.iter().all(|it| nest.stay_apart(shape.counted, &it.0, &access)) => {}
                 None => break,
             }
         }
@@ -99,9 +92,4 @@ fn group_stores<'ir>(
             }
         }
     }
-}
-
-/// Whether a store may wait until after a later access, in whichever trips the two are.
-fn may_pass<'ir>(nest: &mut Nest<'_, 'ir>, shape: &Shape<'ir>, store: &Access<'ir>, later: &Access<'ir>) -> bool {
-    nest.never_meet(shape.counted, store, later, Distance::Any, Inner::Any).is_some_and(|it| it.is_empty())
 }
